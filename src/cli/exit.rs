@@ -1,0 +1,58 @@
+//! How a command ends, and the exit code that tells a script so.
+
+use std::fmt::Display;
+use std::process::ExitCode;
+
+use super::output::note;
+use crate::text::TextError;
+
+/// A command that did its work, or as much as it was allowed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Done {
+    /// Exit code 0.
+    Finished,
+    /// Exit code 1: a proof or a replay is wrong, and the command has said why.
+    Refuted,
+    /// Exit code 3: stopped by `--time` or a signal.
+    Stopped,
+}
+
+/// A command that could not do its work.
+#[derive(Debug)]
+pub enum Failure {
+    /// Exit code 1.
+    Failed(String),
+    /// Exit code 2.
+    BadInput(String),
+    /// Nobody reads standard output any more, as after `| head`. That is no fault.
+    ClosedPipe,
+}
+
+impl Failure {
+    pub fn failed(cause: impl Display) -> Failure {
+        Failure::Failed(cause.to_string())
+    }
+
+    pub fn bad_input(cause: impl Display) -> Failure {
+        Failure::BadInput(cause.to_string())
+    }
+}
+
+impl From<TextError> for Failure {
+    fn from(error: TextError) -> Failure {
+        Failure::bad_input(error)
+    }
+}
+
+/// Prints the failure, if any, and gives the exit code.
+pub fn code(result: Result<Done, Failure>) -> ExitCode {
+    if let Err(Failure::Failed(cause) | Failure::BadInput(cause)) = &result {
+        note(format_args!("error: {cause}"));
+    }
+    ExitCode::from(match result {
+        Ok(Done::Finished) | Err(Failure::ClosedPipe) => 0,
+        Ok(Done::Refuted) | Err(Failure::Failed(_)) => 1,
+        Err(Failure::BadInput(_)) => 2,
+        Ok(Done::Stopped) => 3,
+    })
+}

@@ -1,0 +1,54 @@
+//! Arguments and printing, a file per command.
+
+mod exit;
+mod jump;
+mod options;
+mod output;
+mod peg;
+mod proofs;
+mod runs;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use exit::{Done, Failure};
+use output::Output;
+
+/// A fast, resumable, checkable solver for Sprouts, Cram and peg solitaire.
+#[derive(Parser)]
+#[command(name = "sprig", version)]
+struct Arguments {
+    /// Print one JSON object a line
+    #[arg(long, global = true)]
+    json: bool,
+
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Runs(runs::Command),
+    #[command(flatten)]
+    Proofs(proofs::Command),
+    #[command(flatten)]
+    Peg(peg::Command),
+    #[command(flatten)]
+    Jump(jump::Command),
+}
+
+/// Runs the command line of this process.
+pub fn main() -> ExitCode {
+    let Arguments { json, command } = Arguments::parse();
+    let mut output = Output::new(json);
+    let result = match command {
+        Command::Runs(command) => command.run(&mut output),
+        Command::Proofs(command) => command.run(&mut output),
+        Command::Peg(command) => command.run(&mut output),
+        Command::Jump(command) => command.run(&mut output),
+    };
+    let flushed = output.flush();
+    exit::code(result.and_then(|done| flushed.map(|()| done)))
+}

@@ -1,0 +1,49 @@
+//! The flags that every search takes.
+
+use std::time::Duration;
+
+use clap::Args;
+
+use crate::search::machine;
+use crate::text::units::{self, parse_duration, parse_size};
+
+/// Below this the program itself and its threads leave no room for a table.
+const LEAST_MEMORY: u64 = 32 << 20;
+
+#[derive(Args, Debug, Clone, Default)]
+#[command(next_help_heading = "Search")]
+pub struct SearchOptions {
+    /// Threads to search with [default: the cores that this process may use]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+
+    /// A cap on the whole process, like 4G [default: 3/4 of the machine's or cgroup's memory]
+    #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
+    pub memory: Option<u64>,
+
+    /// Stop after this long, like 90s, 10m or 2h
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    pub time: Option<Duration>,
+
+    /// Varies the order of the search, never its results [default: 0]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+}
+
+impl SearchOptions {
+    pub fn threads(&self) -> usize {
+        self.threads.map_or_else(machine::cores, usize::from)
+    }
+
+    pub fn memory(&self) -> u64 {
+        self.memory.unwrap_or_else(machine::default_memory)
+    }
+}
+
+fn parse_memory(text: &str) -> Result<u64, String> {
+    let bytes = parse_size(text)?;
+    if bytes < LEAST_MEMORY {
+        return Err(format!("sprig needs at least {}", units::size(LEAST_MEMORY)));
+    }
+    Ok(bytes)
+}

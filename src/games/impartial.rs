@@ -1,0 +1,164 @@
+//! All that a search knows of an impartial game: lands as bytes, their moves, and a guess.
+//!
+//! A position is a sum of lands, which are played independently. The bytes of a land are the
+//! game's own and live in memory only. Files and messages carry the game's notation instead.
+
+use std::borrow::Borrow;
+use std::ops::Deref;
+
+/// An impartial game whose positions split into independent lands.
+pub trait Game: Send + Sync {
+    /// Reads a position and splits it into canonical lands. Lands without a move are dropped.
+    /// Equal lands are kept, because they cancel in normal play only.
+    fn parse(&self, text: &str) -> Result<Vec<Land>, PositionError>;
+
+    /// Writes a land so that `parse` gives it back.
+    fn write(&self, land: &[u8]) -> String;
+
+    /// Adds every child of `land` to `children`, under the same terms as `parse`. The same child
+    /// may be added more than once.
+    fn moves(&self, land: &[u8], children: &mut Children);
+
+    /// Guesses how hard `land` is. It orders the search and never decides a value.
+    fn guess(&self, land: &[u8]) -> Guess {
+        Guess::flat(land.len() as f32)
+    }
+
+    /// Writes a sum of lands so that `parse` gives them back.
+    fn write_sum(&self, lands: &[Land]) -> String {
+        let lands: Vec<String> = lands.iter().map(|land| self.write(land)).collect();
+        if lands.is_empty() { "!".to_string() } else { lands.join("+") }
+    }
+}
+
+/// A position that does not split, in its game's canonical bytes.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Land(Box<[u8]>);
+
+impl From<&[u8]> for Land {
+    fn from(bytes: &[u8]) -> Land {
+        Land(bytes.into())
+    }
+}
+
+impl Deref for Land {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl Borrow<[u8]> for Land {
+    fn borrow(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+/// Why a text is not a position.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{cause} (at character {column})")]
+pub struct PositionError {
+    /// The place in the text, counted in characters from 1.
+    pub column: usize,
+    /// What is wrong there.
+    pub cause: String,
+}
+
+/// First estimates of the work needed to settle a land, on any scale that the game keeps to.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Guess {
+    /// To prove that the nimber is 0, 1, 2 or 3. The last entry also serves larger nimbers.
+    pub loss: [f32; 4],
+    /// To prove that it is not.
+    pub win: [f32; 4],
+}
+
+impl Guess {
+    /// A guess that favours no nimber, for a land with about that many children.
+    pub fn flat(children: f32) -> Guess {
+        let children = children.max(1.0);
+        Guess {
+            loss: [1.0, 1.5, 2.5, 4.0].map(|factor| factor * children),
+            win: [children.sqrt(); 4],
+        }
+    }
+}
+
+/// A reusable list of positions on flat storage, so that a child costs no allocation.
+#[derive(Debug, Clone)]
+pub struct Children {
+    bytes: Vec<u8>,
+    /// Where each land starts in `bytes`, and where the last one ends.
+    lands: Vec<u32>,
+    /// Where each child starts in `lands`, and where the last one ends.
+    children: Vec<u32>,
+}
+
+/// One position of [`Children`]: an iterator over its lands.
+#[derive(Debug, Clone)]
+pub struct Child<'a> {
+    bytes: &'a [u8],
+    bounds: std::slice::Windows<'a, u32>,
+}
+
+impl Default for Children {
+    fn default() -> Children {
+        Children { bytes: Vec::new(), lands: vec![0], children: vec![0] }
+    }
+}
+
+impl Children {
+    /// Empties the list and keeps its storage.
+    pub fn clear(&mut self) {
+        self.bytes.clear();
+        self.lands.truncate(1);
+        self.children.truncate(1);
+    }
+
+    /// Adds a land to the child being built.
+    #[inline]
+    pub fn push_land(&mut self, land: &[u8]) {
+        self.bytes.extend_from_slice(land);
+        self.lands.push(self.bytes.len() as u32);
+    }
+
+    /// Ends the child being built. A child without lands is the empty game.
+    #[inline]
+    pub fn end_child(&mut self) {
+        self.children.push(self.lands.len() as u32 - 1);
+    }
+
+    /// The children, in the order added.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Child<'_>> {
+        self.children.windows(2).map(|ends| Child {
+            bytes: &self.bytes,
+            bounds: self.lands[ends[0] as usize..=ends[1] as usize].windows(2),
+        })
+    }
+
+    /// The distinct children, sorted, each with its lands sorted. This allocates.
+    pub fn distinct(&self) -> Vec<Vec<Land>> {
+        let mut all: Vec<Vec<Land>> =
+            self.iter().map(|child| child.map(Land::from).collect()).collect();
+        all.iter_mut().for_each(|lands| lands.sort());
+        all.sort();
+        all.dedup();
+        all
+    }
+}
+
+impl<'a> Iterator for Child<'a> {
+    type Item = &'a [u8];
+
+    #[inline]
+    fn next(&mut self) -> Option<&'a [u8]> {
+        self.bounds.next().map(|ends| &self.bytes[ends[0] as usize..ends[1] as usize])
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.bounds.size_hint()
+    }
+}
+
+impl ExactSizeIterator for Child<'_> {}

@@ -1,0 +1,1 @@
+//! Sprouts on compact surfaces.

@@ -1,0 +1,5 @@
+//! The `sprig` command.
+
+fn main() -> std::process::ExitCode {
+    sprig::main()
+}

@@ -1,0 +1,83 @@
+//! What the machine offers this process, and what the process uses.
+
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+use rustix::time::{ClockId, clock_gettime};
+
+/// The cores that this process may use.
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// The memory cap when none is given: three quarters of the machine's or the cgroup's memory.
+pub fn default_memory() -> u64 {
+    const UNKNOWN_MACHINE: u64 = 4 << 30;
+    let machine = kibibytes("/proc/meminfo", "MemTotal:").unwrap_or(UNKNOWN_MACHINE);
+    let membership = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
+    let cgroup = cgroup_limit(Path::new("/sys/fs/cgroup"), &membership);
+    machine.min(cgroup.unwrap_or(u64::MAX)) / 4 * 3
+}
+
+/// The tightest limit of the process's cgroups and their ancestors, in version 1 or 2.
+fn cgroup_limit(root: &Path, membership: &str) -> Option<u64> {
+    let mut limits = Vec::new();
+    for line in membership.lines() {
+        let (folder, file, group) = match line.splitn(3, ':').collect::<Vec<_>>()[..] {
+            [_, "", group] => (root.to_path_buf(), "memory.max", group),
+            [_, kinds, group] if kinds.split(',').any(|kind| kind == "memory") => {
+                (root.join("memory"), "memory.limit_in_bytes", group)
+            }
+            _ => continue,
+        };
+        for group in Path::new(group.trim_start_matches('/')).ancestors() {
+            let limit = fs::read_to_string(folder.join(group).join(file)).unwrap_or_default();
+            limits.extend(limit.trim().parse::<u64>());
+        }
+    }
+    limits.into_iter().min()
+}
+
+/// The resident bytes of this process, where the system tells.
+pub fn resident_memory() -> Option<u64> {
+    kibibytes("/proc/self/status", "VmRSS:")
+}
+
+/// The most resident bytes that this process has had, where the system tells.
+pub fn peak_memory() -> Option<u64> {
+    kibibytes("/proc/self/status", "VmHWM:")
+}
+
+fn kibibytes(file: &str, key: &str) -> Option<u64> {
+    let text = fs::read_to_string(file).ok()?;
+    let value = text.lines().find_map(|line| line.strip_prefix(key))?;
+    Some(value.split_whitespace().next()?.parse::<u64>().ok()? << 10)
+}
+
+/// The CPU time of all threads of this process so far.
+pub fn cpu_time() -> Duration {
+    Duration::try_from(clock_gettime(ClockId::ProcessCPUTime)).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_tightest_ancestor_sets_the_cgroup_limit() {
+        let root = tempfile::tempdir().unwrap();
+        for (file, limit) in [
+            ("job/memory.max", "1000\n"),
+            ("job/step/memory.max", "max\n"),
+            ("memory/old/memory.limit_in_bytes", "500\n"),
+        ] {
+            let path = root.path().join(file);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, limit).unwrap();
+        }
+        assert_eq!(cgroup_limit(root.path(), "0::/job/step\n"), Some(1000));
+        assert_eq!(cgroup_limit(root.path(), "3:cpu:/job\n4:memory:/old\n"), Some(500));
+        assert_eq!(cgroup_limit(root.path(), "0::/\n"), None);
+    }
+}

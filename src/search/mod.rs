@@ -1,0 +1,7 @@
+//! The searches. They know games through traits, and nothing of files or networks.
+
+pub mod cram;
+pub mod machine;
+pub mod misere;
+pub mod nimber;
+pub mod peg;

@@ -1,0 +1,6 @@
+//! Text as people save and type it: encodings, lines, sizes and durations.
+
+mod lines;
+pub mod units;
+
+pub use lines::{Line, Lines, TextError, plain_punctuation, read_text};
