@@ -1,1 +1,3 @@
 //! Run folders and checkpoints.
+
+pub mod spr;

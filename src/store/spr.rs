@@ -1,0 +1,1 @@
+//! GLOP `.spr` databases.
