@@ -6,6 +6,9 @@
 use std::borrow::Borrow;
 use std::ops::Deref;
 
+/// The most moves that a land may have. Their number can grow exponentially with its size.
+pub const MOST_MOVES: usize = 1_000_000;
+
 /// An impartial game whose positions split into independent lands.
 pub trait Game: Send + Sync {
     /// Reads a position and splits it into canonical lands. Lands without a move are dropped.
@@ -18,6 +21,11 @@ pub trait Game: Send + Sync {
     /// Adds every child of `land` to `children`, under the same terms as `parse`. The same child
     /// may be added more than once.
     fn moves(&self, land: &[u8], children: &mut Children);
+
+    /// Whether `land` has more than about [`MOST_MOVES`] moves. A search asks before `moves`.
+    fn too_wide(&self, _land: &[u8]) -> bool {
+        false
+    }
 
     /// Guesses how hard `land` is. It orders the search and never decides a value.
     fn guess(&self, land: &[u8]) -> Guess {

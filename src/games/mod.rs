@@ -8,7 +8,9 @@ pub mod oracle;
 pub mod peg;
 pub mod sprouts;
 pub mod surfaces;
+mod trees;
 mod values;
 
-pub use impartial::{Child, Children, Game, Guess, Land, PositionError};
+pub use impartial::{Child, Children, Game, Guess, Land, MOST_MOVES, PositionError};
+pub use trees::canonical_trees;
 pub use values::{Nimber, Outcome};

@@ -1,1 +1,83 @@
-//! Plane Sprouts.
+//! Sprouts on the plane.
+//!
+//! A land's key is decoded into a [`Drawing`]. A move edits the drawing in place, [`Shape`] reduces
+//! the result, and [`Canonical`] splits it into lands and encodes their keys. Nothing allocates.
+
+mod canonical;
+mod drawing;
+mod guide;
+mod key;
+mod moves;
+mod parse;
+mod shape;
+mod slots;
+#[cfg(test)]
+mod tests;
+mod write;
+
+use std::cell::RefCell;
+
+use super::{Children, Game, Guess, Land, MOST_MOVES, PositionError};
+use canonical::Canonical;
+use drawing::Drawing;
+
+/// The most spots of a start position. Any position may have three times as many lives.
+pub const MOST_SPOTS: u32 = 250;
+
+/// The rules of plane Sprouts.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Sprouts;
+
+#[derive(Default)]
+struct Scratch {
+    drawing: Drawing,
+    canonical: Canonical,
+    parsed: Children,
+}
+
+thread_local! {
+    static SCRATCH: RefCell<Box<Scratch>> = RefCell::default();
+}
+
+impl Game for Sprouts {
+    fn parse(&self, text: &str) -> Result<Vec<Land>, PositionError> {
+        let lands: Vec<Land> = SCRATCH.with_borrow_mut(|scratch| {
+            let Scratch { drawing, canonical, parsed } = &mut **scratch;
+            parse::read(text, drawing)?;
+            parsed.clear();
+            canonical.add(drawing, parsed);
+            Ok(parsed.iter().flatten().map(Land::from).collect())
+        })?;
+        if lands.iter().any(|land| self.too_wide(land)) {
+            let cause = format!("a land has more than the limit of {MOST_MOVES} moves");
+            return Err(PositionError { column: 1, cause });
+        }
+        Ok(lands)
+    }
+
+    fn write(&self, land: &[u8]) -> String {
+        with_drawing(land, |drawing, _| write::land(drawing))
+    }
+
+    fn moves(&self, land: &[u8], children: &mut Children) {
+        with_drawing(land, |drawing, canonical| moves::generate(drawing, canonical, children));
+    }
+
+    fn too_wide(&self, land: &[u8]) -> bool {
+        // A shorter key has too few boundaries and corners to come near the limit.
+        const SURELY_NARROW: usize = 24;
+        land.len() > SURELY_NARROW
+            && with_drawing(land, |drawing, _| moves::count(drawing)) > MOST_MOVES as f32
+    }
+
+    fn guess(&self, land: &[u8]) -> Guess {
+        with_drawing(land, |drawing, _| guide::guess(drawing))
+    }
+}
+
+fn with_drawing<T>(land: &[u8], work: impl FnOnce(&mut Drawing, &mut Canonical) -> T) -> T {
+    SCRATCH.with_borrow_mut(|scratch| {
+        key::decode(land, &mut scratch.drawing);
+        work(&mut scratch.drawing, &mut scratch.canonical)
+    })
+}
