@@ -27,6 +27,11 @@ pub trait Game: Send + Sync {
         false
     }
 
+    /// A cheap measure of `land` that falls as the game goes on, such as lives or cells.
+    fn size(&self, land: &[u8]) -> u32 {
+        land.len() as u32
+    }
+
     /// Guesses how hard `land` is. It orders the search and never decides a value.
     fn guess(&self, land: &[u8]) -> Guess {
         Guess::flat(land.len() as f32)
@@ -135,6 +140,18 @@ impl Children {
     #[inline]
     pub fn end_child(&mut self) {
         self.children.push(self.lands.len() as u32 - 1);
+    }
+
+    /// The number of lands in all children together.
+    pub fn land_count(&self) -> u32 {
+        self.lands.len() as u32 - 1
+    }
+
+    /// A land by its number among the lands of all children.
+    #[inline]
+    pub fn land(&self, number: u32) -> &[u8] {
+        let number = number as usize;
+        &self.bytes[self.lands[number] as usize..self.lands[number + 1] as usize]
     }
 
     /// The children, in the order added.

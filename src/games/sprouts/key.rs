@@ -68,3 +68,17 @@ pub fn decode(key: &[u8], drawing: &mut Drawing) {
         drawing.region_count += 1;
     }
 }
+
+/// The lives of a land.
+pub fn lives(key: &[u8]) -> u32 {
+    let (mut bytes, mut lives) = (key.iter(), 0);
+    while let Some(&byte) = bytes.next() {
+        lives += match byte {
+            LONE => bytes.next().map_or(0, |&lone| 3 * u32::from(lone)),
+            1 => 2,
+            2 | OPEN => 1,
+            _ => 0,
+        };
+    }
+    lives
+}

@@ -70,6 +70,10 @@ impl Game for Sprouts {
             && with_drawing(land, |drawing, _| moves::count(drawing)) > MOST_MOVES as f32
     }
 
+    fn size(&self, land: &[u8]) -> u32 {
+        key::lives(land)
+    }
+
     fn guess(&self, land: &[u8]) -> Guess {
         with_drawing(land, |drawing, _| guide::guess(drawing))
     }

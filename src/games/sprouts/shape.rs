@@ -102,6 +102,9 @@ impl Shape {
                 start = end;
             }
         }
+        if end - start > u16::from(FEW_LIVES) {
+            end = self.list_spots(start, end);
+        }
         self.close_cycle(start, end);
         self.corner_count = end;
         self.faces[self.face_count] =
@@ -124,6 +127,24 @@ impl Shape {
         if last >= FIRST_LETTER && kept - start > 1 && self.corners[start].spot == last {
             self.corners[start].spot = TWO;
             kept -= 1;
+        }
+        kept
+    }
+
+    /// In a region of few lives the order of the spots is of no account, so a letter that is there
+    /// twice becomes a `2` wherever it stands. Gives the region's new end.
+    #[cold]
+    fn list_spots(&mut self, start: u16, end: u16) -> u16 {
+        let mut kept = start;
+        for corner in start..end {
+            let spot = self.corners[corner].spot;
+            match (start..kept).find(|&other| spot > TWO && self.corners[other].spot == spot) {
+                Some(twin) => self.corners[twin].spot = TWO,
+                None => {
+                    self.corners[kept].spot = spot;
+                    kept += 1;
+                }
+            }
         }
         kept
     }

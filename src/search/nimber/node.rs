@@ -1,0 +1,170 @@
+//! One land in the graph: a run of atomic words.
+//!
+//! | Word | Holds |
+//! |---|---|
+//! | 0 | The length of the key (32 bits), and how many searchers are below the land (32) |
+//! | 1 | A bit for each nimber that is ruled out. All but one are, once the land is solved |
+//! | 2, 3 | The loss and the win numbers for heaps 0, 1, 2 and the rest, 16 bits each |
+//! | 4 | Where the list of children starts (32 bits), and the work spent (32) |
+//! | 5 on | The key |
+//!
+//! Only word 1 decides values, and it only gains bits. Races on the rest cost time at worst.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
+
+use super::ProofNumbers;
+use crate::games::{Guess, Nimber};
+
+/// Where a node starts among the graph's words. It is valid until the next eviction.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Id(pub u32);
+
+pub const HEAD: usize = 5;
+/// Heaps from this one on share their proof numbers.
+pub const LAST_HEAP: u8 = 3;
+/// Larger than any estimate, and far from overflow when many are added.
+pub const HOPELESS: f32 = 1e30;
+const LEAST: f32 = 1e-6;
+const ONE_HIGH: u64 = 1 << 32;
+
+#[derive(Clone, Copy)]
+pub struct Node<'a>(pub &'a [AtomicU64; HEAD]);
+
+/// The nimbers that a land cannot have.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct RuledOut(pub u64);
+
+impl RuledOut {
+    pub fn all_but(nimber: Nimber) -> RuledOut {
+        RuledOut(!RuledOut::only(nimber).0)
+    }
+
+    #[inline(always)]
+    pub fn only(nimber: Nimber) -> RuledOut {
+        RuledOut(1 << (nimber.0 & 63))
+    }
+
+    #[inline(always)]
+    pub fn has(self, nimber: Nimber) -> bool {
+        self.0 & RuledOut::only(nimber).0 != 0
+    }
+
+    /// The nimber, if only one is left.
+    #[inline(always)]
+    pub fn solved(self) -> Option<Nimber> {
+        let left = !self.0;
+        (left & left.wrapping_sub(1) == 0).then(|| self.least_left())
+    }
+
+    #[inline(always)]
+    pub fn least_left(self) -> Nimber {
+        Nimber(self.0.trailing_ones() as u8)
+    }
+}
+
+/// Keeps 8 bits of exponent and 8 of mantissa. It rounds up, so that a number that has reached a
+/// threshold still has when it is read back.
+#[inline(always)]
+fn narrow(number: f32) -> u64 {
+    let number = if number < HOPELESS { number.max(LEAST) } else { HOPELESS };
+    u64::from(number.to_bits().div_ceil(1 << 15))
+}
+
+#[inline(always)]
+fn shift(heap: Nimber) -> u32 {
+    16 * u32::from(heap.0.min(LAST_HEAP))
+}
+
+pub fn words(key_len: usize) -> usize {
+    HEAD + key_len.div_ceil(8)
+}
+
+impl Node<'_> {
+    pub fn start(self, key_len: usize, ruled_out: RuledOut, guess: &Guess) {
+        let pack =
+            |numbers: [f32; 4]| numbers.iter().rev().fold(0, |all, &one| all << 16 | narrow(one));
+        let head = [key_len as u64, ruled_out.0, pack(guess.loss), pack(guess.win), 0];
+        self.0.iter().zip(head).for_each(|(word, value)| word.store(value, Relaxed));
+    }
+
+    #[inline(always)]
+    pub fn key_len(self) -> usize {
+        self.0[0].load(Relaxed) as u32 as usize
+    }
+
+    #[inline(always)]
+    pub fn searchers(self) -> u32 {
+        (self.0[0].load(Relaxed) >> 32) as u32
+    }
+
+    pub fn enter(self) {
+        self.0[0].fetch_add(ONE_HIGH, Relaxed);
+    }
+
+    pub fn leave(self) {
+        self.0[0].fetch_sub(ONE_HIGH, Relaxed);
+    }
+
+    #[inline(always)]
+    pub fn ruled_out(self) -> RuledOut {
+        RuledOut(self.0[1].load(Acquire))
+    }
+
+    /// Rules out more nimbers, and gives all that are.
+    pub fn rule_out(self, more: RuledOut) -> RuledOut {
+        RuledOut(self.0[1].fetch_or(more.0, AcqRel) | more.0)
+    }
+
+    #[inline(always)]
+    pub fn numbers(self, heap: Nimber) -> ProofNumbers {
+        let widen = |word: &AtomicU64| {
+            f32::from_bits(u32::from((word.load(Relaxed) >> shift(heap)) as u16) << 15)
+        };
+        ProofNumbers { loss: widen(&self.0[2]), win: widen(&self.0[3]) }
+    }
+
+    /// Stores proof numbers, and tells whether they are news.
+    #[inline(always)]
+    pub fn set_numbers(self, heap: Nimber, numbers: ProofNumbers) -> bool {
+        let set = |word: &AtomicU64, number: f32| {
+            let old = word.load(Relaxed);
+            let new = old & !(0xFFFF << shift(heap)) | narrow(number) << shift(heap);
+            if new != old {
+                word.store(new, Relaxed);
+            }
+            new != old
+        };
+        set(&self.0[2], numbers.loss) | set(&self.0[3], numbers.win)
+    }
+
+    #[inline(always)]
+    pub fn children(self) -> Option<u32> {
+        Some(self.0[4].load(Acquire) as u32).filter(|&start| start != 0)
+    }
+
+    /// Of two searchers that expand a land at once, the first one's list stays.
+    pub fn set_children(self, start: u32) {
+        let set = |word: u64| (word as u32 == 0).then_some(word | u64::from(start));
+        let _ = self.0[4].fetch_update(Release, Relaxed, set);
+    }
+
+    pub fn forget_children(self) {
+        self.0[4].store(u64::from(self.work()) << 32, Relaxed);
+    }
+
+    pub fn work(self) -> u32 {
+        (self.0[4].load(Relaxed) >> 32) as u32
+    }
+
+    /// Adds to the work spent, and gives the work before.
+    pub fn add_work(self, work: u64) -> u32 {
+        let add = |word: u64| {
+            Some(
+                (word >> 32).saturating_add(work).min(u64::from(u32::MAX)) << 32
+                    | (word % ONE_HIGH),
+            )
+        };
+        (self.0[4].fetch_update(AcqRel, Relaxed, add).unwrap_or(0) >> 32) as u32
+    }
+}

@@ -1,0 +1,191 @@
+//! Depth-first proof-number search. All that it learns goes into the table, so it can step out at
+//! any moment and start again from the top.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use super::expand::{self, Expander, Halt};
+use super::graph::Graph;
+use super::node::{HOPELESS, Id};
+use super::{Couple, MOST_NIMBER, Progress, ProofNumbers, SearchError, Table, select};
+use crate::games::{Nimber, Outcome};
+
+/// After this many steps without an expansion, thresholds are ignored until the next one. Rounded
+/// and shared proof numbers could otherwise send a searcher round in circles.
+const PATIENCE: u32 = 1 << 12;
+/// How often, in expansions, to look whether a couple on the path was settled from elsewhere.
+const LOOK_BACK: u64 = 4;
+
+/// A couple on the path from the root.
+struct Frame {
+    land: Id,
+    heap: Nimber,
+    thresholds: ProofNumbers,
+    /// The searcher's expansions when it came here.
+    entered_at: u64,
+    /// Whether anything was learnt since.
+    learnt: bool,
+}
+
+/// One thread's search.
+pub struct Searcher {
+    table: Arc<Table>,
+    expander: Expander,
+    path: Vec<Frame>,
+    key: Vec<u8>,
+    expansions: u64,
+    idle_steps: u32,
+}
+
+fn outcome(graph: &Graph, land: Id, heap: Nimber) -> Option<Outcome> {
+    let ruled_out = graph.node(land).ruled_out();
+    if ruled_out.has(heap) { Some(Outcome::Win) } else { ruled_out.solved().map(|_| Outcome::Loss) }
+}
+
+impl Searcher {
+    pub fn new(table: Arc<Table>, seed: u64) -> Searcher {
+        let expander = Expander::new(seed);
+        Searcher {
+            table,
+            expander,
+            path: Vec::new(),
+            key: Vec::new(),
+            expansions: 0,
+            idle_steps: 0,
+        }
+    }
+
+    pub fn table(&self) -> &Arc<Table> {
+        &self.table
+    }
+
+    /// The lands that this searcher has expanded.
+    pub fn expansions(&self) -> u64 {
+        self.expansions
+    }
+
+    /// Works on a couple for at most `budget` expansions, or until `stop` is set. Searchers that
+    /// are given the same couple share the work.
+    pub fn search(
+        &mut self,
+        couple: &Couple,
+        budget: u64,
+        stop: &AtomicBool,
+    ) -> Result<Progress, SearchError> {
+        let (table, start) = (Arc::clone(&self.table), self.expansions);
+        if couple.heap.0 > MOST_NIMBER.0 + 1 {
+            return Err(SearchError::LargeNimber { land: table.game().write(&couple.land) });
+        }
+        let end = start.saturating_add(budget);
+        loop {
+            let (halt, outcome, numbers) = table.with_node(&couple.land, |graph, root| {
+                let halt = self.descend(&table, graph, root, couple.heap, end, stop).err();
+                self.retreat(graph, 0);
+                (halt, outcome(graph, root, couple.heap), graph.node(root).numbers(couple.heap))
+            })?;
+            let numbers = match (halt, outcome) {
+                (Some(Halt::Failed(error)), _) => return Err(error),
+                (_, Some(Outcome::Win)) => ProofNumbers { loss: HOPELESS, win: 0.0 },
+                (_, Some(Outcome::Loss)) => ProofNumbers { loss: 0.0, win: HOPELESS },
+                (Some(Halt::Crowded(room)), None) => {
+                    table.make_room(room)?;
+                    continue;
+                }
+                (None, None) if self.expansions < end && !stop.load(Relaxed) => continue,
+                (None, None) => numbers,
+            };
+            return Ok(Progress { outcome, numbers, expansions: self.expansions - start });
+        }
+    }
+
+    fn descend(
+        &mut self,
+        table: &Table,
+        graph: &Graph,
+        root: Id,
+        heap: Nimber,
+        end: u64,
+        stop: &AtomicBool,
+    ) -> Result<(), Halt> {
+        self.enter(graph, root, heap, ProofNumbers { loss: f32::INFINITY, win: f32::INFINITY });
+        while let Some(&Frame { land, heap, .. }) = self.path.last() {
+            if outcome(graph, land, heap).is_some() {
+                self.retreat(graph, self.path.len() - 1);
+            } else if let Some(children) = graph.node(land).children() {
+                self.step(table, graph, children).map_err(Halt::Failed)?;
+            } else if self.expansions >= end || stop.load(Relaxed) || table.upkeep_waits() {
+                self.refresh_path(graph);
+                break;
+            } else {
+                self.expander.expand(table, graph, land, heap)?;
+                (self.expansions, self.idle_steps) = (self.expansions + 1, 0);
+                table.expansions.fetch_add(1, Relaxed);
+                if self.expansions.is_multiple_of(LOOK_BACK) {
+                    let settled = |frame: &Frame| outcome(graph, frame.land, frame.heap).is_some();
+                    self.retreat(graph, self.path.iter().position(settled).unwrap_or(usize::MAX));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Settles the last couple of the path, or goes down to its best child, or back up.
+    fn step(&mut self, table: &Table, graph: &Graph, children: u32) -> Result<(), SearchError> {
+        let depth = self.path.len() - 1;
+        let Frame { land, heap, thresholds, learnt, .. } = self.path[depth];
+        let scan = select::scan(graph, land, heap, children);
+        if expand::rule_out(table, graph, land, scan.values)?.has(heap) {
+            return Ok(());
+        }
+        let Some(choice) = scan.best else {
+            graph.read_key(land, &mut self.key);
+            return table.solve(graph, land, &self.key, heap);
+        };
+        let news = graph.node(land).set_numbers(heap, scan.numbers) || learnt;
+        let passed = scan.numbers.loss >= thresholds.loss || scan.numbers.win >= thresholds.win;
+        self.idle_steps = self.idle_steps.saturating_add(1);
+        if passed && news && depth > 0 && self.idle_steps < PATIENCE {
+            self.retreat(graph, depth);
+        } else {
+            self.path[depth].learnt = true;
+            self.enter(graph, choice.land, choice.heap, scan.thresholds(&choice, thresholds));
+        }
+        Ok(())
+    }
+
+    fn enter(&mut self, graph: &Graph, land: Id, heap: Nimber, thresholds: ProofNumbers) {
+        graph.node(land).enter();
+        self.path.push(Frame {
+            land,
+            heap,
+            thresholds,
+            entered_at: self.expansions,
+            learnt: false,
+        });
+    }
+
+    /// Leaves all but the first `depth` couples of the path.
+    fn retreat(&mut self, graph: &Graph, depth: usize) {
+        while self.path.len() > depth
+            && let Some(frame) = self.path.pop()
+        {
+            graph.node(frame.land).leave();
+            // A smaller heap of the same land is part of the work on the larger one.
+            let counted_above = self.path.last().is_some_and(|above| above.land == frame.land);
+            if self.expansions > frame.entered_at && !counted_above {
+                graph.add_work(frame.land, self.expansions - frame.entered_at);
+            }
+        }
+    }
+
+    /// Brings the proof numbers along the path up to date before it is left.
+    fn refresh_path(&self, graph: &Graph) {
+        for &Frame { land, heap, .. } in self.path.iter().rev() {
+            if let Some(children) = graph.node(land).children() {
+                graph
+                    .node(land)
+                    .set_numbers(heap, select::scan(graph, land, heap, children).numbers);
+            }
+        }
+    }
+}

@@ -1,0 +1,178 @@
+//! Scans the children of a couple: its proof numbers, and the child to search next.
+//!
+//! A couple is a loss if all its children are wins, so its loss number is the sum of their win
+//! numbers. Its win number is the least of their loss numbers. Its children are the land's children
+//! with the same heap, and the same land with each smaller heap.
+
+use smallvec::SmallVec;
+
+use super::ProofNumbers;
+use super::graph::Graph;
+use super::node::{HOPELESS, Id, LAST_HEAP, Node, RuledOut};
+use crate::games::Nimber;
+
+/// The search stays with a child until its loss number is this many times the second best.
+const SWITCH: f32 = 1.7;
+/// Each other searcher below a child makes it look this much costlier.
+const CROWDING: f32 = 2.0;
+
+const WON: ProofNumbers = ProofNumbers { loss: HOPELESS, win: 0.0 };
+
+/// An unsettled child of a couple.
+#[derive(Clone, Copy)]
+pub struct Choice {
+    /// The couple to search for it. For a sum with several unsolved lands, that is the likeliest
+    /// nimber of one of the easier lands.
+    pub land: Id,
+    pub heap: Nimber,
+    /// The numbers of the whole child.
+    pub numbers: ProofNumbers,
+    /// For such a sum, the loss number of that couple alone.
+    part: Option<f32>,
+    /// What its loss number is multiplied by when children are compared.
+    handicap: f32,
+}
+
+pub struct Scan {
+    /// The nimbers of the children that are solved.
+    pub values: RuledOut,
+    pub numbers: ProofNumbers,
+    /// `None` if every child is a win.
+    pub best: Option<Choice>,
+    best_rank: f32,
+    second_rank: f32,
+}
+
+impl Scan {
+    #[inline(always)]
+    fn consider(&mut self, choice: Choice) {
+        self.numbers.loss += choice.numbers.win;
+        self.numbers.win = self.numbers.win.min(choice.numbers.loss);
+        let rank = choice.numbers.loss * choice.handicap;
+        if rank < self.best_rank || self.best.is_none() {
+            (self.second_rank, self.best_rank, self.best) = (self.best_rank, rank, Some(choice));
+        } else {
+            self.second_rank = self.second_rank.min(rank);
+        }
+    }
+
+    /// The numbers at which to come back from `choice`, given those for the couple itself.
+    pub fn thresholds(&self, choice: &Choice, own: ProofNumbers) -> ProofNumbers {
+        let loss = own.win.min(SWITCH * self.second_rank / choice.handicap);
+        let win = own.loss - self.numbers.loss + choice.numbers.win;
+        match choice.part {
+            None => ProofNumbers { loss, win },
+            Some(part) => {
+                let slack = (loss - choice.numbers.loss).min(win - choice.numbers.win);
+                ProofNumbers { loss: part + slack, win: f32::INFINITY }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn handicap(node: Node<'_>) -> f32 {
+    1.0 + CROWDING * node.searchers() as f32
+}
+
+/// Calls `visit` with each unsettled child of a couple whose land has the list `children`, and
+/// gives the nimbers of the land's solved children.
+#[inline(always)]
+pub fn choices(
+    graph: &Graph,
+    id: Id,
+    heap: Nimber,
+    children: u32,
+    mut visit: impl FnMut(Choice),
+) -> RuledOut {
+    let mut values = RuledOut::default();
+    let mut open = SmallVec::<[Id; 8]>::new();
+    let mut solved = Nimber::ZERO;
+    for link in graph.links(children) {
+        let (mut land, mut node) = (link.land(), graph.node(link.land()));
+        let mut ruled_out = node.ruled_out();
+        if !link.is_last() {
+            match ruled_out.solved() {
+                Some(nimber) => solved = solved ^ nimber,
+                None => open.push(land),
+            }
+            continue;
+        }
+        let mut rest = link.rest() ^ std::mem::take(&mut solved);
+        if let Some(nimber) = ruled_out.solved() {
+            rest = rest ^ nimber;
+            let Some(hardest) = open.pop() else {
+                values.0 |= RuledOut::only(rest).0;
+                continue;
+            };
+            (land, node) = (hardest, graph.node(hardest));
+            ruled_out = node.ruled_out();
+        }
+        let heap = heap ^ rest;
+        if !open.is_empty() {
+            visit(sum(graph, &open, node, heap));
+            open.clear();
+        } else if !ruled_out.has(heap) {
+            visit(Choice {
+                land,
+                heap,
+                numbers: node.numbers(heap),
+                part: None,
+                handicap: handicap(node),
+            });
+        }
+    }
+    let node = graph.node(id);
+    let ruled_out = RuledOut(node.ruled_out().0 | values.0);
+    for smaller in (0..heap.0).map(Nimber).filter(|&smaller| !ruled_out.has(smaller)) {
+        // The numbers of large heaps are this couple's own, and must not feed themselves.
+        let numbers = node.numbers(smaller.min(Nimber(LAST_HEAP - 1)));
+        visit(Choice { land: id, heap: smaller, numbers, part: None, handicap: 1.0 });
+    }
+    values
+}
+
+#[inline(always)]
+pub fn scan(graph: &Graph, id: Id, heap: Nimber, children: u32) -> Scan {
+    let mut scan = Scan {
+        values: RuledOut::default(),
+        numbers: ProofNumbers { loss: 0.0, win: HOPELESS },
+        best: None,
+        best_rank: f32::INFINITY,
+        second_rank: f32::INFINITY,
+    };
+    scan.values = choices(graph, id, heap, children, |choice| scan.consider(choice));
+    scan
+}
+
+/// The nimbers that a land may still have, the first few, with the work to prove each.
+fn candidates(node: Node<'_>) -> impl Iterator<Item = (Nimber, f32)> {
+    let ruled_out = node.ruled_out();
+    let least = ruled_out.least_left().0;
+    let heaps = (least..=least.max(LAST_HEAP)).map(Nimber);
+    heaps.filter(move |&heap| !ruled_out.has(heap)).map(move |heap| (heap, node.numbers(heap).loss))
+}
+
+fn likeliest(node: Node<'_>) -> (Nimber, f32) {
+    candidates(node)
+        .min_by(|one, other| one.1.total_cmp(&other.1))
+        .unwrap_or((Nimber::ZERO, HOPELESS))
+}
+
+/// A sum is settled by the nimbers of its easier lands and then one couple of its hardest.
+fn sum(graph: &Graph, easier: &[Id], hardest: Node<'_>, mut heap: Nimber) -> Choice {
+    let mut others = 0.0;
+    for &land in &easier[1..] {
+        let (nimber, cost) = likeliest(graph.node(land));
+        (heap, others) = (heap ^ nimber, others + cost);
+    }
+    let (first, ruled_out) = (graph.node(easier[0]), hardest.ruled_out());
+    let mut numbers = ProofNumbers { loss: HOPELESS, win: HOPELESS };
+    for (nimber, cost) in candidates(first) {
+        let last = if ruled_out.has(heap ^ nimber) { WON } else { hardest.numbers(heap ^ nimber) };
+        numbers.loss = numbers.loss.min(others + cost + last.loss);
+        numbers.win = numbers.win.min(others + cost + last.win);
+    }
+    let (heap, part) = likeliest(first);
+    Choice { land: easier[0], heap, numbers, part: Some(part), handicap: handicap(first) }
+}

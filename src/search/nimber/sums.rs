@@ -1,0 +1,99 @@
+//! Whole questions, put to a searcher as couples. Each gives `None` if it is stopped.
+
+use std::sync::atomic::AtomicBool;
+
+use super::{Couple, SearchError, Searcher};
+use crate::games::{Children, Land, Nimber, Outcome};
+
+/// The lands of a sum that do not cancel.
+fn unpaired(lands: &[Land]) -> Vec<Land> {
+    let mut lands = lands.to_vec();
+    lands.sort();
+    lands
+        .chunk_by(Land::eq)
+        .filter(|equal| equal.len() % 2 == 1)
+        .map(|equal| equal[0].clone())
+        .collect()
+}
+
+impl Searcher {
+    fn settle(
+        &mut self,
+        land: &Land,
+        heap: Nimber,
+        stop: &AtomicBool,
+    ) -> Result<Option<Outcome>, SearchError> {
+        Ok(self.search(&Couple { land: land.clone(), heap }, u64::MAX, stop)?.outcome)
+    }
+
+    pub fn nimber(
+        &mut self,
+        land: &Land,
+        stop: &AtomicBool,
+    ) -> Result<Option<Nimber>, SearchError> {
+        let mut heap = self.table().nimber(land).unwrap_or_default();
+        loop {
+            match self.settle(land, heap, stop)? {
+                Some(Outcome::Win) => heap.0 += 1,
+                settled => return Ok(settled.map(|_| heap)),
+            }
+        }
+    }
+
+    /// The outcome of a sum of lands and a nim-heap.
+    pub fn outcome(
+        &mut self,
+        lands: &[Land],
+        mut heap: Nimber,
+        stop: &AtomicBool,
+    ) -> Result<Option<Outcome>, SearchError> {
+        let (table, mut lands) = (self.table(), unpaired(lands));
+        lands.sort_by_cached_key(|land| (table.nimber(land).is_none(), table.game().size(land)));
+        let Some(hardest) = lands.pop() else {
+            return Ok(Some(heap.outcome()));
+        };
+        for land in &lands {
+            let Some(nimber) = self.nimber(land, stop)? else { return Ok(None) };
+            heap = heap ^ nimber;
+        }
+        self.settle(&hardest, heap, stop)
+    }
+
+    /// A child of a sum that has nimber 0, with all its lands solved or cancelled. Also gives `None`
+    /// for a loss.
+    pub fn winning_move(
+        &mut self,
+        lands: &[Land],
+        stop: &AtomicBool,
+    ) -> Result<Option<Vec<Land>>, SearchError> {
+        if self.outcome(lands, Nimber::ZERO, stop)? != Some(Outcome::Win) {
+            return Ok(None);
+        }
+        let mut options = Vec::new();
+        for (place, land) in lands.iter().enumerate() {
+            if self.table().game().too_wide(land) {
+                return Err(SearchError::TooWide { land: self.table().game().write(land) });
+            }
+            let mut children = Children::default();
+            self.table().game().moves(land, &mut children);
+            let with_rest =
+                |child: Vec<Land>| [&lands[..place], &child, &lands[place + 1..]].concat();
+            options.extend(children.distinct().into_iter().map(with_rest));
+        }
+        // The search that found the win has left such a child, unless nimbers were lost or came
+        // from elsewhere. Then the children nearest to being solved are tried first.
+        let table = self.table();
+        options.sort_by_cached_key(|option| {
+            let unsolved = unpaired(option).into_iter().filter(|land| table.nimber(land).is_none());
+            unsolved.map(|land| 1 + table.game().size(&land)).max()
+        });
+        for option in options {
+            match self.outcome(&option, Nimber::ZERO, stop)? {
+                Some(Outcome::Loss) => return Ok(Some(option)),
+                Some(Outcome::Win) => {}
+                None => break,
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,238 @@
+//! What the searchers of one process share.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
+
+use crossbeam::utils::CachePadded;
+use parking_lot::{Mutex, RwLock};
+
+use super::facts::{Facts, hash};
+use super::graph::{Graph, Room};
+use super::node::{self, HOPELESS, Id, LAST_HEAP, RuledOut};
+use super::upkeep::{self, Upkeep};
+use super::{Couple, Hint, MOST_NIMBER, ProofNumbers, SearchError, Stats};
+use crate::games::{Game, Guess, Land, Nimber};
+
+/// The solved nimbers of one game, and the evictable state of the search for more.
+pub struct Table {
+    game: Arc<dyn Game>,
+    memory: u64,
+    facts: Facts,
+    fresh: Mutex<Vec<(Land, Nimber)>>,
+    /// Searchers hold it shared while they search.
+    pub(super) graph: RwLock<Graph>,
+    /// How many threads wait to have the graph to themselves. Searchers then step out.
+    waiting: AtomicUsize,
+    /// Whether any solved land may be missing from the graph.
+    cold: AtomicBool,
+    pub(super) expansions: CachePadded<AtomicU64>,
+    evictions: AtomicU64,
+}
+
+impl Table {
+    /// An empty table that stays inside `memory` bytes.
+    pub fn new(game: Arc<dyn Game>, memory: u64) -> Table {
+        let words = usize::try_from(memory / 8).unwrap_or(usize::MAX).max(1);
+        Table {
+            game,
+            memory,
+            facts: Facts::new(),
+            fresh: Mutex::default(),
+            graph: RwLock::new(Graph::new(words, upkeep::FIRST_SLOTS)),
+            waiting: AtomicUsize::new(0),
+            cold: AtomicBool::new(false),
+            expansions: CachePadded::default(),
+            evictions: AtomicU64::new(0),
+        }
+    }
+
+    pub fn game(&self) -> &Arc<dyn Game> {
+        &self.game
+    }
+
+    pub fn nimber(&self, land: &[u8]) -> Option<Nimber> {
+        self.facts.get(land)
+    }
+
+    /// Takes in a nimber from outside, and tells whether it is new.
+    pub fn learn(&self, land: &[u8], nimber: Nimber) -> Result<bool, SearchError> {
+        if !self.insert(land, nimber)? {
+            return Ok(false);
+        }
+        if !self.cold.load(Relaxed) {
+            self.cold.store(true, SeqCst);
+        }
+        let graph = self.graph.read();
+        if let Some(id) = graph.find(land, hash(land)) {
+            self.mark_solved(&graph, id, land, nimber)?;
+        }
+        let crowded = upkeep::most_words(&graph, self.graph_budget()) == 0;
+        drop(graph);
+        if crowded {
+            self.make_room(Room::default())?;
+        }
+        Ok(true)
+    }
+
+    /// Like [`Table::learn`], for a nimber that this process solved by other means.
+    pub fn record(&self, land: &[u8], nimber: Nimber) -> Result<bool, SearchError> {
+        let known = self.nimber(land).is_some();
+        let learnt = self.learn(land, nimber);
+        if !known && matches!(learnt, Ok(true) | Err(SearchError::Full { .. })) {
+            self.fresh.lock().push((land.into(), nimber));
+        }
+        learnt
+    }
+
+    /// The nimbers that were solved here since the last call.
+    pub fn take_fresh(&self) -> Vec<(Land, Nimber)> {
+        std::mem::take(&mut self.fresh.lock())
+    }
+
+    /// Visits every solved land. `visit` must not add to the table.
+    pub fn for_each_nimber(&self, visit: impl FnMut(&[u8], Nimber)) {
+        self.facts.for_each(visit);
+    }
+
+    /// Up to `most` hints, on the unsolved lands with the most work below them.
+    pub fn hints(&self, most: usize) -> Vec<Hint> {
+        let graph = self.graph.read();
+        let (mut hints, mut key) = (Vec::new(), Vec::new());
+        for id in graph.costliest(most.div_ceil(usize::from(LAST_HEAP) + 1)) {
+            let node = graph.node(id);
+            graph.read_key(id, &mut key);
+            for heap in (0..=LAST_HEAP).map(Nimber) {
+                let won = ProofNumbers { loss: HOPELESS, win: 0.0 };
+                let numbers = if node.ruled_out().has(heap) { won } else { node.numbers(heap) };
+                let couple = Couple { land: key[..].into(), heap };
+                hints.push(Hint { couple, numbers, work: node.work().into() });
+            }
+        }
+        hints.truncate(most);
+        hints
+    }
+
+    /// Takes a hint in. If there is no room, the search does without it.
+    pub fn restore(&self, hint: &Hint) {
+        let _ = self.with_node(&hint.couple.land, |graph, id| {
+            let node = graph.node(id);
+            node.set_numbers(hint.couple.heap, hint.numbers);
+            graph.add_work(id, hint.work.min(u32::MAX.into()).saturating_sub(node.work().into()));
+        });
+    }
+
+    pub fn stats(&self) -> Stats {
+        let graph = self.graph.read();
+        Stats {
+            nimbers: self.facts.len(),
+            lands: graph.used().lands as u64,
+            bytes: self.facts.bytes() + 8 * (graph.resident_words() + graph.slots()) as u64,
+            nimber_bytes: self.facts.bytes(),
+            expansions: self.expansions.load(Relaxed),
+            evictions: self.evictions.load(Relaxed),
+        }
+    }
+
+    fn insert(&self, land: &[u8], second: Nimber) -> Result<bool, SearchError> {
+        if second > MOST_NIMBER {
+            return Err(SearchError::LargeNimber { land: self.game.write(land) });
+        }
+        match self.facts.insert(land, second) {
+            Some(first) if first != second => {
+                Err(SearchError::Conflict { land: self.game.write(land), first, second })
+            }
+            known => Ok(known.is_none()),
+        }
+    }
+
+    fn mark_solved(
+        &self,
+        graph: &Graph,
+        id: Id,
+        land: &[u8],
+        nimber: Nimber,
+    ) -> Result<(), SearchError> {
+        if graph.node(id).rule_out(RuledOut::all_but(nimber)).has(nimber) {
+            return Err(SearchError::Contradiction { land: self.game.write(land), nimber });
+        }
+        Ok(())
+    }
+
+    /// Stores a nimber that a searcher has proved. It is among the facts before any other searcher
+    /// can build on it.
+    pub(super) fn solve(
+        &self,
+        graph: &Graph,
+        id: Id,
+        land: &[u8],
+        nimber: Nimber,
+    ) -> Result<(), SearchError> {
+        if self.insert(land, nimber)? {
+            self.fresh.lock().push((land.into(), nimber));
+        }
+        self.mark_solved(graph, id, land, nimber)
+    }
+
+    /// The nimber of a land that the graph does not have.
+    #[inline]
+    pub(super) fn cold_nimber(&self, land: &[u8]) -> Option<Nimber> {
+        if self.cold.load(Relaxed) { self.facts.get(land) } else { None }
+    }
+
+    /// Runs `work` on the node of a land, which is added if need be.
+    pub(super) fn with_node<T>(
+        &self,
+        land: &[u8],
+        work: impl FnOnce(&Graph, Id) -> T,
+    ) -> Result<T, SearchError> {
+        let (hash, room) = (hash(land), Room { words: node::words(land.len()), lands: 1 });
+        loop {
+            let graph = self.graph.read();
+            let id = graph.find(land, hash).or_else(|| {
+                let (ruled_out, guess) = match self.nimber(land) {
+                    Some(nimber) => (RuledOut::all_but(nimber), Guess::flat(1.0)),
+                    None => (RuledOut::default(), self.game.guess(land)),
+                };
+                Some(graph.add(self.reserve(&graph, room)?, land, hash, ruled_out, &guess))
+            });
+            if let Some(id) = id {
+                return Ok(work(&graph, id));
+            }
+            drop(graph);
+            self.make_room(room)?;
+        }
+    }
+
+    /// The words that the graph may have, index included.
+    fn graph_budget(&self) -> usize {
+        usize::try_from(self.memory.saturating_sub(self.facts.bytes()) / 8).unwrap_or(usize::MAX)
+    }
+
+    pub(super) fn reserve(&self, graph: &Graph, room: Room) -> Option<usize> {
+        graph.reserve(room, upkeep::most_words(graph, self.graph_budget()))
+    }
+
+    #[inline]
+    pub(super) fn upkeep_waits(&self) -> bool {
+        self.waiting.load(Relaxed) > 0
+    }
+
+    /// Grows or thins the graph so that `wanted` fits. The caller must not hold the graph.
+    pub(super) fn make_room(&self, wanted: Room) -> Result<(), SearchError> {
+        self.waiting.fetch_add(1, SeqCst);
+        let mut graph = self.graph.write();
+        self.waiting.fetch_sub(1, SeqCst);
+        match upkeep::make_room(&mut graph, self.graph_budget(), wanted) {
+            Upkeep::Needless | Upkeep::Grown => {}
+            Upkeep::Evicted => {
+                self.cold.store(true, SeqCst);
+                self.evictions.fetch_add(1, Relaxed);
+            }
+            Upkeep::Impossible => {
+                return Err(SearchError::Full { nimbers: self.facts.len(), memory: self.memory });
+            }
+        }
+        Ok(())
+    }
+}
