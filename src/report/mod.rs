@@ -1,1 +1,7 @@
-//! Reports.
+//! Outcome tables, from the results of one or more runs.
+
+mod formats;
+mod table;
+
+pub use formats::Format;
+pub use table::{Table, tables};

@@ -1,3 +1,22 @@
-//! Run folders and checkpoints.
+//! Run folders and checkpoints. `docs/formats.md` describes the bytes.
+//!
+//! Every file of a run folder is a row of checksummed [`Frame`]s. [`SavedRun`] reads a folder,
+//! even beside a live run, and [`Writer`] holds its lock and adds to it.
 
+pub mod codec;
+mod error;
+mod folder;
+mod frame;
+mod lock;
+mod log;
+mod records;
+mod scan;
 pub mod spr;
+mod writer;
+
+pub use error::StoreError;
+pub use folder::{SavedRun, read_job};
+pub use frame::{Frame, Kind};
+pub use records::{HintRecord, NimberRecord, Sample, TargetRecord};
+pub use scan::Frames;
+pub use writer::Writer;

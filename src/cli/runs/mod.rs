@@ -1,12 +1,63 @@
-//! Commands.
+//! The commands that start, continue and look into runs.
+
+mod launch;
+mod positions;
+mod progress;
+mod report;
+mod resume;
+mod run;
+mod sprouts;
+mod status;
 
 use super::{Done, Failure, Output};
+use crate::pipeline::RunError;
+use crate::pipeline::job::JobError;
+use crate::store::StoreError;
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    Run(run::Run),
+    Resume(resume::Resume),
+    Status(status::Status),
+    Report(report::Report),
+    /// Solve and explore Sprouts positions
+    #[command(subcommand, after_help = "Example:\n  sprig sprouts solve 1..12")]
+    Sprouts(sprouts::Command),
+}
 
 impl Command {
-    pub fn run(self, _output: &mut Output) -> Result<Done, Failure> {
-        match self {}
+    pub fn run(self, output: &mut Output) -> Result<Done, Failure> {
+        match self {
+            Command::Run(command) => command.run(output),
+            Command::Resume(command) => command.run(output),
+            Command::Status(command) => command.run(output),
+            Command::Report(command) => command.run(output),
+            Command::Sprouts(command) => command.run(output),
+        }
+    }
+}
+
+impl From<JobError> for Failure {
+    fn from(error: JobError) -> Failure {
+        Failure::bad_input(error)
+    }
+}
+
+impl From<StoreError> for Failure {
+    fn from(error: StoreError) -> Failure {
+        match error {
+            StoreError::Write { .. } => Failure::failed(error),
+            _ => Failure::bad_input(error),
+        }
+    }
+}
+
+impl From<RunError> for Failure {
+    fn from(error: RunError) -> Failure {
+        match error {
+            RunError::Job(error) => error.into(),
+            RunError::Store(error) => error.into(),
+            RunError::Failed(cause) => Failure::Failed(cause),
+        }
     }
 }

@@ -1,0 +1,88 @@
+//! What `run`, `resume` and `solve` share: their flags, the run itself, and its table.
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::progress::Progress;
+use super::report::print;
+use crate::cli::options::SearchOptions;
+use crate::cli::output::note;
+use crate::cli::{Done, Failure, Output};
+use crate::pipeline::job::Job;
+use crate::pipeline::{self, Ending, Request, Signals, Workload};
+use crate::report::{Format, Table};
+use crate::text::units::parse_duration;
+
+#[derive(clap::Args)]
+pub struct RunOptions {
+    #[command(flatten)]
+    search: SearchOptions,
+
+    /// The longest time between checkpoints [default: 60s]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    checkpoint_every: Option<Duration>,
+}
+
+impl From<SearchOptions> for RunOptions {
+    fn from(search: SearchOptions) -> RunOptions {
+        RunOptions { search, checkpoint_every: None }
+    }
+}
+
+impl RunOptions {
+    /// Runs the job, with these flags in place of its own settings, and prints its table.
+    pub fn launch(
+        &self,
+        job: Job,
+        workload: Box<dyn Workload>,
+        folder: Option<&Path>,
+        output: &mut Output,
+    ) -> Result<Done, Failure> {
+        self.launch_with(job, workload, folder, output, |table, output| {
+            print(&[table], if output.json { Format::Json } else { Format::Table }, output)
+        })
+    }
+
+    /// Like `launch`, but `show` prints the table.
+    pub fn launch_with(
+        &self,
+        mut job: Job,
+        workload: Box<dyn Workload>,
+        folder: Option<&Path>,
+        output: &mut Output,
+        show: impl FnOnce(Table, &mut Output) -> Result<(), Failure>,
+    ) -> Result<Done, Failure> {
+        let settings = &mut job.settings;
+        settings.threads = self.search.threads.or(settings.threads);
+        settings.memory = self.search.memory.or(settings.memory);
+        settings.seed = self.search.seed.or(settings.seed);
+        settings.checkpoint_every = self.checkpoint_every.or(settings.checkpoint_every);
+
+        let signals = &Signals::install().map_err(Failure::failed)?;
+        let request = Request { job: &job, folder, time: self.search.time, signals };
+        let (results, ending) = pipeline::run(&request, workload, &mut Progress::new())?;
+        let printed = show(Table::of(&results), output).and_then(|()| output.flush());
+        match ending {
+            Ending::Finished => printed.map(|()| Done::Finished),
+            Ending::Failed(error) => Err(error.into()),
+            Ending::Stopped => {
+                let (open, all) =
+                    (results.open_targets().count(), results.workload.targets().len());
+                let next = match folder {
+                    Some(folder) => format!("To go on: sprig resume {}", shell_word(folder)),
+                    None => "Only a run with a folder (solve --out DIR) can be resumed".to_string(),
+                };
+                note(format_args!("Stopped with {open} of {all} targets open. {next}"));
+                Ok(Done::Stopped)
+            }
+        }
+    }
+}
+
+/// The path as a user would have to type it.
+fn shell_word(path: &Path) -> String {
+    let path = path.display().to_string();
+    let path = if path.starts_with('-') { format!("./{path}") } else { path };
+    let plain = path.chars().all(|sign| sign.is_alphanumeric() || "/._-".contains(sign));
+    if plain { path } else { format!("'{}'", path.replace('\'', r"'\''")) }
+}

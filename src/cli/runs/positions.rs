@@ -1,0 +1,78 @@
+//! Reads positions for `--from`: one a line, or the first column of a table.
+
+use std::path::Path;
+
+use crate::cli::Failure;
+use crate::cli::output::note;
+use crate::games::{Game, Land};
+use crate::pipeline::job::{MOST_BYTES, MOST_TARGETS, quote};
+use crate::text::{Line, Lines, plain_punctuation};
+
+const LONGEST_LINE: usize = 64 << 10;
+
+/// Reads one position, as typed on the command line.
+pub fn parse(game: &dyn Game, text: &str) -> Result<Vec<Land>, Failure> {
+    let bad = |error| Failure::BadInput(format!("{}: {error}", quote(text)));
+    game.parse(plain_punctuation(text).trim()).map_err(bad)
+}
+
+/// The positions of a file, each checked against the game.
+pub fn read(game: &dyn Game, path: &Path) -> Result<Vec<String>, Failure> {
+    let lines = Lines::open(path, LONGEST_LINE)?;
+    let (path, mut positions, mut bytes) = (lines.path().to_string(), Vec::new(), 0);
+    for line in lines {
+        let Line { number, text } = line?;
+        let bad = |cause: String| Failure::BadInput(format!("{path}, line {number}: {cause}"));
+        bytes += text.len() + 1;
+        if bytes > MOST_BYTES || positions.len() > MOST_TARGETS {
+            let limit = format!("{MOST_TARGETS} positions and {MOST_BYTES} bytes");
+            return Err(bad(format!("past the limit of {limit}")));
+        }
+        let text = plain_punctuation(&text);
+        let text = text.trim();
+        if text.chars().all(|sign| ",;\"".contains(sign) || sign.is_whitespace()) {
+            continue;
+        }
+        let cell = first_cell(text);
+        if cell.starts_with('#') || cell.starts_with("//") {
+            continue;
+        } else if cell.is_empty() {
+            return Err(bad("the first column is empty".to_string()));
+        }
+        match game.parse(cell) {
+            Ok(_) => positions.push(cell.to_string()),
+            Err(_) if positions.is_empty() && is_title(cell) => {
+                note(format_args!("{path}, line {number}: taking {} as a title", quote(text)));
+            }
+            Err(error) => return Err(bad(format!("{}: {error}", quote(cell)))),
+        }
+    }
+    if positions.is_empty() {
+        return Err(Failure::BadInput(format!("{path} has no positions")));
+    }
+    Ok(positions)
+}
+
+/// A cell ends at a tab, comma or semicolon, or at a space that is not beside an operator.
+fn first_cell(line: &str) -> &str {
+    const OPERATORS: [char; 7] = ['+', '|', '.', '*', '}', ']', '@'];
+    if let Some(mark) = line.chars().next().filter(|mark| "\"'".contains(*mark))
+        && let Some((cell, _)) = line[1..].split_once(mark)
+    {
+        return cell.trim();
+    }
+    let cell = line.split(['\t', ',', ';']).next().unwrap_or(line);
+    let mut gaps = cell.match_indices(' ').map(|(at, _)| cell.split_at(at));
+    let gap = gaps.find(|(before, after)| {
+        !before.trim_end().ends_with(OPERATORS) && !after.trim_start().starts_with(OPERATORS)
+    });
+    gap.map_or(cell, |(before, _)| before).trim()
+}
+
+/// Words, and not a mistyped position.
+fn is_title(cell: &str) -> bool {
+    let mut words = cell.split(|sign: char| !sign.is_alphabetic());
+    !cell.contains(['|', '*'])
+        && !cell.starts_with(|sign: char| sign.is_ascii_digit())
+        && words.any(|word| word.chars().count() >= 3)
+}

@@ -1,0 +1,47 @@
+//! `sprig sprouts`
+
+mod moves;
+mod solve;
+mod tree;
+
+use crate::cli::{Done, Failure, Output};
+use crate::pipeline::workloads::sprouts::{means_spot_counts, spot_counts, start};
+use crate::text::plain_punctuation;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Solve(solve::Solve),
+    Moves(moves::Moves),
+    Tree(tree::Tree),
+}
+
+impl Command {
+    pub fn run(self, output: &mut Output) -> Result<Done, Failure> {
+        match self {
+            Command::Solve(command) => command.run(output),
+            Command::Moves(command) => command.run(output),
+            Command::Tree(command) => command.run(output),
+        }
+    }
+}
+
+/// The positions that a word of the command line names. Digits alone are a spot count.
+fn positions(word: &str) -> Result<Vec<String>, Failure> {
+    let word = plain_punctuation(word);
+    if means_spot_counts(&word) {
+        let counts = spot_counts(&word).map_err(|cause| {
+            let digits =
+                !word.is_empty() && word.bytes().all(|digit| (b'0'..=b'2').contains(&digit));
+            let hint = if digits { ". A position of digits alone ends in '!'" } else { "" };
+            Failure::BadInput(cause + hint)
+        })?;
+        return Ok(counts.into_iter().flatten().map(start).collect());
+    }
+    Ok(vec![word.trim().to_string()])
+}
+
+/// The one position that a word names.
+fn position(word: &str) -> Result<String, Failure> {
+    let one = <[String; 1]>::try_from(positions(word)?);
+    one.map(|[position]| position).map_err(|_| Failure::bad_input("give one position, not a range"))
+}

@@ -1,0 +1,75 @@
+//! `sprig sprouts moves`
+
+use std::collections::BTreeSet;
+
+use serde_json::json;
+
+use super::super::launch::RunOptions;
+use super::super::positions;
+use crate::cli::options::SearchOptions;
+use crate::cli::{Done, Failure, Output};
+use crate::games::sprouts::Sprouts;
+use crate::games::{Children, Game, Land};
+use crate::pipeline::job::{Job, Spec};
+
+/// List the distinct positions that one move reaches
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  sprig sprouts moves '0*2.AB|1AB' --values")]
+pub struct Moves {
+    /// A position, or a spot count. Write the position 12 as '12!'
+    position: String,
+
+    /// Give each child's nimber. A move to nimber 0 wins
+    #[arg(long)]
+    values: bool,
+
+    #[command(flatten)]
+    search: SearchOptions,
+}
+
+impl Moves {
+    pub fn run(self, output: &mut Output) -> Result<Done, Failure> {
+        let lands = positions::parse(&Sprouts, &super::position(&self.position)?)?;
+        let children = children(&Sprouts, &lands);
+        if !self.values || children.is_empty() {
+            for child in children {
+                match output.json {
+                    true => output.object(&json!({ "position": child }))?,
+                    false => output.line(child)?,
+                }
+            }
+            return Ok(Done::Finished);
+        }
+
+        let width = children.iter().map(String::len).max().unwrap_or(0);
+        let spec = Spec::default().with("positions", children).with("nimber", true);
+        let job = Job::unnamed("sprouts", spec);
+        let workload = job.workload()?;
+        RunOptions::from(self.search).launch_with(job, workload, None, output, |table, output| {
+            table.rows().try_for_each(|row| {
+                let (position, nimber) =
+                    (row["target"].as_str().unwrap_or_default(), &row["nimber"]);
+                match (output.json, nimber.is_null()) {
+                    (true, _) => output.object(&json!({ "position": position, "nimber": nimber })),
+                    (false, true) => output.line(format_args!("{position:width$}  unknown")),
+                    (false, false) => output.line(format_args!("{position:width$}  {nimber}")),
+                }
+            })
+        })
+    }
+}
+
+/// The distinct children of a sum, written out: a move in one land, beside all the others.
+fn children(game: &dyn Game, lands: &[Land]) -> Vec<String> {
+    let (mut sums, mut moves) = (BTreeSet::new(), Children::default());
+    for (index, land) in lands.iter().enumerate() {
+        moves.clear();
+        game.moves(land, &mut moves);
+        for child in moves.distinct() {
+            let mut sum = [&lands[..index], &child, &lands[index + 1..]].concat();
+            sum.sort();
+            sums.insert(game.write_sum(&sum));
+        }
+    }
+    sums.into_iter().collect()
+}

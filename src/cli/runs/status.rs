@@ -1,0 +1,88 @@
+//! `sprig status`
+
+use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
+
+use indicatif::HumanCount;
+use serde_json::json;
+
+use super::report::open;
+use crate::cli::{Done, Failure, Output};
+use crate::store::Sample;
+use crate::text::units::{duration, size};
+
+/// Open targets are named up to this many.
+const NAMED: usize = 8;
+
+/// Say whether a run is live, and how far it is
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  sprig status results/conjecture")]
+pub struct Status {
+    /// The run folder
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+}
+
+impl Status {
+    pub fn run(self, output: &mut Output) -> Result<Done, Failure> {
+        let (job, results, saved) = open(&self.folder)?;
+        let open: Vec<&str> = results.open_targets().collect();
+        let targets = results.workload.targets().len();
+        let (solved, rate, last) =
+            (targets - open.len(), rate(&saved.samples), saved.samples.last());
+        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64();
+        let age = last.map(|last| (now - last.clock).max(0.0));
+        let last = last.copied().unwrap_or_default();
+        if output.json {
+            output.object(&json!({
+                "running": saved.running,
+                "solved": solved,
+                "targets": targets,
+                "nimbers": saved.fact_count,
+                "job": job.name,
+                "rules": results.workload.rules(),
+                "seconds": last.seconds,
+                "expansions": last.expansions,
+                "rate": rate,
+                "checkpoint_age": age,
+                "damaged": !saved.warnings.is_empty(),
+            }))?;
+            return Ok(Done::Finished);
+        }
+
+        let time = |seconds| duration(Duration::try_from_secs_f64(seconds).unwrap_or_default());
+        let mut line = |label: &str, text: String| output.line(format_args!("{label:<12}{text}"));
+        line("Job", format!("{} ({})", job.name, results.workload.rules()))?;
+        let state = match (saved.running, open.is_empty()) {
+            (true, _) if last.memory > 0 => format!("running, in {} of memory", size(last.memory)),
+            (true, _) => "running".into(),
+            (false, true) => "finished".into(),
+            (false, false) => "stopped".into(),
+        };
+        line("State", state)?;
+        line("Solved", format!("{solved} of {targets} targets"))?;
+        if !open.is_empty() {
+            let more = if open.len() > NAMED { ", ..." } else { "" };
+            line("Open", open[..open.len().min(NAMED)].join(", ") + more)?;
+        }
+        line("Nimbers", HumanCount(saved.fact_count).to_string())?;
+        line(
+            "Work",
+            format!("{} expansions in {}", HumanCount(last.expansions), time(last.seconds)),
+        )?;
+        if let Some(rate) = rate {
+            line("Rate", format!("{} expansions/s", HumanCount(rate)))?;
+        }
+        line("Checkpoint", age.map_or("none yet".into(), |age| time(age) + " ago"))?;
+        Ok(Done::Finished)
+    }
+}
+
+/// Expansions a second, up to the last checkpoint and from one at least a second before it.
+fn rate(samples: &[Sample]) -> Option<u64> {
+    let last = samples.last()?;
+    let earlier = samples.iter().rfind(|sample| sample.seconds + 1.0 <= last.seconds);
+    let earlier = earlier.copied().unwrap_or_default();
+    let expansions = last.expansions.saturating_sub(earlier.expansions);
+    Some((expansions as f64 / (last.seconds - earlier.seconds)) as u64)
+}

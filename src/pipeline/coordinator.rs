@@ -1,0 +1,191 @@
+//! Keeps the plans of the open targets, hands out their questions as work units, and takes in
+//! the replies. It never reads a clock: the same replies in the same order give the same units.
+
+use std::collections::{HashMap, VecDeque};
+
+use super::transport::{Reply, Unit};
+use super::workload::{Plan, Question};
+use super::{Results, RunError, policy};
+
+/// A target's size and its place in the job.
+type Key = (u64, usize);
+
+struct Open {
+    key: Key,
+    /// How many rows of the job name this target.
+    rows: usize,
+    /// Expansions spent, and budgets out.
+    spent: u64,
+    /// Whether any of its questions has outlasted a unit.
+    hard: bool,
+    /// Made when the target first has its turn, since a job may list very many.
+    plan: Option<Box<dyn Plan>>,
+    asked: Vec<Asked>,
+}
+
+struct Asked {
+    question: Question,
+    /// Units out.
+    out: usize,
+    /// Whether it has outlasted a unit. Until then a second worker would only repeat the first.
+    hard: bool,
+}
+
+impl Open {
+    /// The question for one more worker: an idle one if there is one, or else one to share.
+    fn next_question(&self) -> Option<usize> {
+        let idle = self.asked.iter().position(|asked| asked.out == 0);
+        idle.or_else(|| self.asked.iter().position(|asked| asked.hard && asked.question.shared))
+    }
+
+    fn has_room(&self) -> bool {
+        self.plan.is_none() || self.next_question().is_some()
+    }
+
+    /// Whether it has room, or will have once a short first unit is back.
+    fn is_in_line(&self) -> bool {
+        self.has_room() || self.asked.iter().any(|asked| !asked.hard && asked.question.shared)
+    }
+}
+
+pub struct Coordinator<'a> {
+    pub results: &'a mut Results,
+    /// Sorted by key.
+    open: VecDeque<Open>,
+    out: HashMap<u64, (Key, Unit)>,
+    units: u64,
+    /// Answers since a unit last used up its budget.
+    streak: usize,
+    solved: usize,
+    expansions: u64,
+}
+
+impl<'a> Coordinator<'a> {
+    pub fn new(results: &'a mut Results) -> Coordinator<'a> {
+        let targets = results.workload.targets();
+        let (mut open, mut places) = (Vec::<Open>::new(), HashMap::new());
+        for (index, target) in targets.iter().enumerate() {
+            if !results.is_settled(&target.name) {
+                let place = *places.entry(&target.name).or_insert_with(|| {
+                    let (key, (_, spent)) =
+                        ((target.size, index), results.ledger.effort(&target.name));
+                    let hard = spent >= policy::FIRST_BUDGET;
+                    open.push(Open { key, rows: 0, spent, hard, plan: None, asked: Vec::new() });
+                    open.len() - 1
+                });
+                open[place].rows += 1;
+            }
+        }
+        open.sort_by_key(|open| open.key);
+        let solved = targets.len() - open.iter().map(|open| open.rows).sum::<usize>();
+        let (open, out) = (open.into(), HashMap::new());
+        Coordinator { results, open, out, units: 0, streak: 0, solved, expansions: 0 }
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.open.is_empty()
+    }
+
+    pub fn has_units_out(&self) -> bool {
+        !self.out.is_empty()
+    }
+
+    /// The rows of the job that are settled.
+    pub fn solved(&self) -> usize {
+        self.solved
+    }
+
+    /// The expansions of all replies.
+    pub fn expansions(&self) -> u64 {
+        self.expansions
+    }
+
+    /// The target that gets most of the effort.
+    pub fn first_open(&self) -> Option<&str> {
+        self.open.front().map(|open| self.results.workload.targets()[open.key.1].name.as_str())
+    }
+
+    /// The next unit, or None if `workers` have enough until a reply comes.
+    pub fn next_unit(&mut self, workers: usize) -> Result<Option<Unit>, RunError> {
+        while let Some(rank) = self.choose(workers) {
+            let open = &mut self.open[rank];
+            let Some(index) = open.next_question() else {
+                let workload = &self.results.workload;
+                open.plan = Some(workload.plan(&workload.targets()[open.key.1])?);
+                self.review(rank)?;
+                continue;
+            };
+            let asked = &mut open.asked[index];
+            let budget = if asked.hard { policy::budget(open.spent) } else { policy::FIRST_BUDGET };
+            asked.out += 1;
+            open.spent = open.spent.saturating_add(budget);
+            self.units += 1;
+            let unit = Unit { id: self.units, question: asked.question.body.clone(), budget };
+            self.out.insert(unit.id, (open.key, unit.clone()));
+            return Ok(Some(unit));
+        }
+        Ok(None)
+    }
+
+    /// The rank of a target with room. While the one whose turn it is waits for a first unit,
+    /// only targets that may be easy go ahead of it: a hard one would take more than its share.
+    fn choose(&self, workers: usize) -> Option<usize> {
+        if self.out.len() < policy::units_out(workers) {
+            let spent = self.open.iter().map(|open| open.is_in_line().then_some(open.spent));
+            let rank = policy::fairest(spent)?;
+            if self.open[rank].has_room() {
+                return Some(rank);
+            }
+        }
+        let ahead = policy::first_units_out(workers, self.streak);
+        let mut near = self.open.iter().take(if self.out.len() < ahead { ahead } else { 0 });
+        near.position(|open| !open.hard && open.has_room())
+    }
+
+    /// Takes in a reply. One that was taken in before is ignored.
+    pub fn absorb(&mut self, reply: Reply) -> Result<(), RunError> {
+        let Some((key, unit)) = self.out.remove(&reply.id) else { return Ok(()) };
+        let name = &self.results.workload.targets()[key.1].name;
+        self.results.ledger.charge(name, reply.seconds, reply.expansions);
+        self.expansions = self.expansions.saturating_add(reply.expansions);
+        let answer = reply.answer.map_err(RunError::Failed)?;
+        self.streak = if answer.is_some() { self.streak + 1 } else { 0 };
+
+        let Ok(rank) = self.open.binary_search_by_key(&key, |open| open.key) else { return Ok(()) };
+        let open = &mut self.open[rank];
+        open.spent = (open.spent - unit.budget).saturating_add(reply.expansions.max(1));
+        open.hard |= answer.is_none();
+        if let Some(asked) =
+            open.asked.iter_mut().find(|asked| asked.question.body == unit.question)
+        {
+            asked.out = asked.out.saturating_sub(1);
+            asked.hard |= answer.is_none();
+        }
+        if let (Some(answer), Some(plan)) = (answer, &mut open.plan) {
+            plan.absorb(&unit.question, &answer)?;
+            self.review(rank)?;
+        }
+        Ok(())
+    }
+
+    /// Records what a plan has found, and takes its new questions or closes its target.
+    fn review(&mut self, rank: usize) -> Result<(), RunError> {
+        let open = &mut self.open[rank];
+        let Some(plan) = &open.plan else { return Ok(()) };
+        let (name, finding) = (&self.results.workload.targets()[open.key.1].name, plan.finding());
+        if finding != Default::default() {
+            self.results.ledger.learn(name, finding)?;
+        }
+        let before = std::mem::take(&mut open.asked);
+        open.asked.extend(plan.questions().into_iter().map(|question| {
+            let old = before.iter().find(|asked| asked.question == question);
+            let (out, hard) = old.map_or((0, false), |old| (old.out, old.hard));
+            Asked { question, out, hard }
+        }));
+        if open.asked.is_empty() {
+            self.solved += open.rows;
+            self.open.remove(rank);
+        }
+        Ok(())
+    }
+}

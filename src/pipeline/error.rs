@@ -1,0 +1,35 @@
+//! Why a run cannot start or cannot go on.
+
+use super::job::JobError;
+use crate::search::nimber::SearchError;
+use crate::store::StoreError;
+use crate::store::codec::Malformed;
+
+#[derive(Debug, thiserror::Error)]
+pub enum RunError {
+    #[error(transparent)]
+    Job(#[from] JobError),
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    /// The search failed, or two values for one position met.
+    #[error("{0}")]
+    Failed(String),
+}
+
+impl RunError {
+    pub fn failed(cause: impl std::fmt::Display) -> RunError {
+        RunError::Failed(cause.to_string())
+    }
+}
+
+impl From<SearchError> for RunError {
+    fn from(error: SearchError) -> RunError {
+        RunError::failed(error)
+    }
+}
+
+impl From<Malformed> for RunError {
+    fn from(error: Malformed) -> RunError {
+        RunError::failed(error)
+    }
+}

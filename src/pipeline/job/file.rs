@@ -1,0 +1,113 @@
+//! Reads a job from TOML, as people type it. Every error names the file and the line.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use toml::{Spanned, Value};
+
+use super::{Job, JobError, MOST_BYTES, Settings, Spec, quote};
+use crate::pipeline::{Workload, workloads};
+use crate::text::units::{parse_duration, parse_size};
+use crate::text::{plain_punctuation, read_text};
+
+/// The keys that every game has.
+pub const COMMON_KEYS: [&str; 7] =
+    ["game", "name", "threads", "memory", "time", "seed", "checkpoint_every"];
+/// The TOML parser needs many times a file's size, and it runs before `memory` is known.
+const MOST_FILE_BYTES: usize = MOST_BYTES / 64;
+const MOST_THREADS: u16 = 1024;
+
+impl Job {
+    /// Reads and checks a job file.
+    pub fn read(path: &Path) -> Result<(Job, Box<dyn Workload>), JobError> {
+        let text = read_text(path, MOST_FILE_BYTES).map_err(JobError::new)?;
+        let name = path.file_stem().map(|stem| stem.to_string_lossy());
+        let name = name.and_then(|name| folder_name(&name).ok()).unwrap_or_else(|| "job".into());
+        parse(&plain_punctuation(&text), name).map_err(|(line, cause)| match line {
+            Some(line) => JobError::new(format!("{}, line {line}: {cause}", path.display())),
+            None => JobError::new(format!("{}: {cause}", path.display())),
+        })
+    }
+}
+
+type Fault = (Option<usize>, String);
+
+fn parse(text: &str, name: String) -> Result<(Job, Box<dyn Workload>), Fault> {
+    let line_at = |offset: usize| text.bytes().take(offset).filter(|&b| b == b'\n').count() + 1;
+    let table: HashMap<Spanned<String>, Value> = toml::from_str(text).map_err(|error| {
+        let line = error.span().map(|span| line_at(span.start));
+        let form = "a line reads like spots = \"1..20\", with text in quotes";
+        (line, format!("{} ({form})", error.message().trim().replace('\n', ", ")))
+    })?;
+    let mut entries: Vec<_> = table.into_iter().collect();
+    entries.sort_by_key(|(key, _)| key.span().start);
+
+    let (mut spec, mut offsets) = (Spec::default(), HashMap::new());
+    for (written, value) in entries {
+        let (key, offset) =
+            (written.get_ref().to_lowercase().replace('-', "_"), written.span().start);
+        let fault = |cause| (Some(line_at(offset)), format!("{} {cause}", quote(&key)));
+        if value.is_table() {
+            return Err(fault("is a section, and a job file has only plain keys"));
+        } else if offsets.insert(key.clone(), offset).is_some() {
+            return Err(fault("is given twice"));
+        }
+        spec = spec.with(&key, serde_json::to_value(value).map_err(|_| fault("has a bad value"))?);
+    }
+    assemble(spec, name).map_err(|JobError { key, cause }| {
+        (key.and_then(|key| offsets.get(&key).copied()).map(line_at), cause)
+    })
+}
+
+fn assemble(mut spec: Spec, name: String) -> Result<(Job, Box<dyn Workload>), JobError> {
+    let settings = Settings {
+        threads: spec.take("threads", |text| {
+            let threads = text.parse().ok().filter(|n| (1..=MOST_THREADS).contains(n));
+            threads.ok_or_else(|| format!("give a number from 1 to {MOST_THREADS}"))
+        })?,
+        memory: spec.take("memory", parse_size)?,
+        seed: spec.take("seed", |text| text.parse().map_err(|_| "give a whole number".into()))?,
+        time: spec.take("time", parse_duration)?,
+        checkpoint_every: spec.take("checkpoint_every", parse_duration)?,
+    };
+    let name = spec.take("name", folder_name)?.unwrap_or(name);
+    let Some(game) = spec.take("game", |game| Ok(game.to_lowercase()))? else {
+        spec.refuse_other_keys(&workloads::all_keys(), &COMMON_KEYS)?;
+        return Err(JobError::new("the job names no game: add a line like game = \"sprouts\""));
+    };
+    let job = Job { name, game, spec, settings };
+    job.workload().map(|workload| (job, workload))
+}
+
+/// A job's name is also that of its default folder.
+fn folder_name(name: &str) -> Result<String, String> {
+    let bad = |sign: char| sign.is_control() || sign == '/' || sign == '\\';
+    if name.contains(bad) || matches!(name, "" | "." | ".." | "-") {
+        return Err(format!("{} cannot be the name of a folder", quote(name)));
+    }
+    Ok(name.to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mangled_job_is_read_or_refused_at_a_real_line() {
+        let clean = "game = \"sprouts\"\nspots = [\"1..3\", 5]\npositions = ['0*2+22']\n\
+                     nimber = true\nmemory = \"1G\"\ntime = 90\nname = \"é\"\n";
+        assert_eq!(parse(clean, String::new()).unwrap().1.targets().len(), 5);
+        let (signs, mut chance) = (clean.chars().collect::<Vec<_>>(), fastrand::Rng::with_seed(1));
+        for _ in 0..3_000 {
+            let mut text = signs.clone();
+            for _ in 0..chance.usize(1..4) {
+                let at = chance.usize(..text.len());
+                text.splice(at..at + chance.usize(..2), chance.choice(signs.iter().copied()));
+            }
+            let text: String = text.into_iter().collect();
+            if let Err((line, cause)) = parse(&text, String::new()) {
+                assert!(!cause.is_empty() && line <= Some(text.lines().count() + 1), "{text}");
+            }
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! A job: which game, what to solve, and with how much of the machine.
+
+mod file;
+mod spec;
+
+use std::path::Path;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Workload, workloads};
+use crate::search::machine;
+
+pub use spec::Spec;
+
+/// The most targets in a job.
+pub const MOST_TARGETS: usize = 1_000_000;
+/// The most bytes in a job file or a list of positions.
+pub const MOST_BYTES: usize = 16 << 20;
+
+const CHECKPOINT_EVERY: Duration = Duration::from_secs(60);
+
+/// What is wrong with a job.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{cause}")]
+pub struct JobError {
+    /// The key at fault, by which the reader of a job file finds the line.
+    pub key: Option<String>,
+    pub cause: String,
+}
+
+impl JobError {
+    pub fn new(cause: impl ToString) -> JobError {
+        JobError { key: None, cause: cause.to_string() }
+    }
+
+    pub fn at(key: &str, cause: impl ToString) -> JobError {
+        JobError { key: Some(key.to_string()), cause: cause.to_string() }
+    }
+}
+
+/// A run folder stores this as JSON, so fields can be added but not renamed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Job {
+    pub name: String,
+    /// Selects the workload.
+    pub game: String,
+    /// The keys that belong to the workload.
+    pub spec: Spec,
+    pub settings: Settings,
+}
+
+/// How a job is run. No setting can change a result.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    pub threads: Option<u16>,
+    pub memory: Option<u64>,
+    pub seed: Option<u64>,
+    /// The limit on each process that takes up the run.
+    pub time: Option<Duration>,
+    pub checkpoint_every: Option<Duration>,
+}
+
+impl Settings {
+    pub fn threads(&self) -> usize {
+        self.threads.map_or_else(machine::cores, usize::from).max(1)
+    }
+
+    pub fn memory(&self) -> u64 {
+        self.memory.unwrap_or_else(machine::default_memory)
+    }
+
+    pub fn checkpoint_every(&self) -> Duration {
+        self.checkpoint_every.unwrap_or(CHECKPOINT_EVERY)
+    }
+}
+
+impl Job {
+    /// The job of a `solve` command, which has no file.
+    pub fn unnamed(game: &str, spec: Spec) -> Job {
+        Job { name: "solve".into(), game: game.into(), spec, settings: Settings::default() }
+    }
+
+    /// Checks the job against its game.
+    pub fn workload(&self) -> Result<Box<dyn Workload>, JobError> {
+        let entry = workloads::find(&self.game)?;
+        self.spec.refuse_other_keys(entry.keys, &file::COMMON_KEYS)?;
+        (entry.build)(&self.spec)
+    }
+
+    pub fn to_stored(&self) -> String {
+        serde_json::to_string(self).expect("a job has only strings as keys")
+    }
+
+    /// Reads the job that `folder` stored.
+    pub fn from_stored(text: &str, folder: &Path) -> Result<Job, JobError> {
+        let unreadable = |error| format!("cannot read the job in {}: {error}", folder.display());
+        serde_json::from_str(text).map_err(|error| JobError::new(unreadable(error)))
+    }
+}
+
+/// Refuses `word`, which is not among `known`, and names the one that was probably meant.
+pub fn unknown(what: &str, word: &str, known: &[&str]) -> String {
+    let distance = |known: &&&str| strsim::damerau_levenshtein(word, known);
+    let word_shown = quote(word);
+    match known.iter().min_by_key(distance).filter(|near| 3 * distance(near) <= near.len() + 2) {
+        Some(near) => format!("unknown {what} {word_shown}: did you mean '{near}'?"),
+        None => format!("unknown {what} {word_shown}: the {what}s are {}", known.join(", ")),
+    }
+}
+
+/// A user's text for a message: quoted, shortened, and without control characters.
+pub fn quote(text: &str) -> String {
+    const LONGEST: usize = 60;
+    let visible = |sign: char| if sign.is_control() { '\u{FFFD}' } else { sign };
+    let start: String = text.chars().take(LONGEST).map(visible).collect();
+    format!("'{start}{}'", if text.chars().nth(LONGEST).is_some() { "…" } else { "" })
+}

@@ -1,0 +1,53 @@
+//! Divides `--memory`, which caps the whole process, between the engine's tables and the rest.
+//! The division follows from the job and never from a measurement, so a search can be repeated.
+
+use super::Target;
+use super::job::JobError;
+use crate::text::units::size;
+
+/// The binary, the main thread, and the buffers of loading and saving.
+const PROGRAM: u64 = 12 << 20;
+/// A worker's stack, its path and its lists of children.
+const THREAD: u64 = 1 << 20;
+/// A target's entries in the job, the ledger and the coordinator, besides its name.
+const TARGET: u64 = 640;
+/// How often a target's name is held at once.
+const NAME_COPIES: u64 = 8;
+/// One part in this many is left for the allocator's waste.
+const SLACK: u64 = 12;
+/// One part in this many holds hints while they are saved, and as much again holds facts that a
+/// full disk has not taken.
+const BUFFER: u64 = 64;
+const HINT_BYTES: u64 = 400;
+const MOST_HINTS: u64 = 100_000;
+const LEAST_TABLES: u64 = 4 << 20;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Allowance {
+    pub cap: u64,
+    pub tables: u64,
+    /// Bytes that may wait for a full disk before the run gives up.
+    pub unsaved: usize,
+    /// The most hints in a checkpoint.
+    pub hints: usize,
+}
+
+impl Allowance {
+    pub fn divide(cap: u64, threads: usize, targets: &[Target]) -> Result<Allowance, JobError> {
+        let each = |target: &Target| TARGET + NAME_COPIES * target.name.len() as u64;
+        let fixed = PROGRAM + THREAD * threads as u64 + targets.iter().map(each).sum::<u64>();
+        let buffer = cap / BUFFER;
+        let tables = (cap - cap / SLACK - 2 * buffer).saturating_sub(fixed);
+        if tables < LEAST_TABLES {
+            return Err(JobError::new(format!(
+                "{} of memory is too little for {threads} threads and {} targets: \
+                 give --memory {} or more, or fewer of those",
+                size(cap),
+                targets.len(),
+                size(2 * fixed),
+            )));
+        }
+        let hints = (buffer / HINT_BYTES).min(MOST_HINTS) as usize;
+        Ok(Allowance { cap, tables, unsaved: buffer as usize, hints })
+    }
+}

@@ -1,0 +1,193 @@
+//! One process's turn at a run: open the folder, load it, search until done or told to stop,
+//! and save.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::checkpoints::{self, Checkpoints};
+use super::coordinator::Coordinator;
+use super::job::Job;
+use super::load::Loader;
+use super::memory::Allowance;
+use super::transport::{Local, Transport};
+use super::workload::{Engine, Resources};
+use super::{Ledger, Results, RunError, Signals, Snapshot, Watcher, Workload};
+use crate::store::{SavedRun, StoreError, Writer};
+
+/// How often signals, the clock, the disk and the display are looked after.
+const TICK: Duration = Duration::from_millis(50);
+
+pub struct Request<'a> {
+    pub job: &'a Job,
+    /// Where to save. With None nothing is written.
+    pub folder: Option<&'a Path>,
+    /// Overrides the job's time limit, for this process only.
+    pub time: Option<Duration>,
+    pub signals: &'a Signals,
+}
+
+#[derive(Debug)]
+pub enum Ending {
+    Finished,
+    /// By the time limit or a signal.
+    Stopped,
+    Failed(RunError),
+}
+
+/// Runs a job, whose `workload` this is. An error means that the run could not start. Once it
+/// has, there are results to show however it ends.
+pub fn run(
+    request: &Request,
+    workload: Box<dyn Workload>,
+    watcher: &mut dyn Watcher,
+) -> Result<(Results, Ending), RunError> {
+    let (start, settings) = (Instant::now(), &request.job.settings);
+    let allowance = Allowance::divide(settings.memory(), settings.threads(), workload.targets())?;
+    let open = |path| Writer::open(path, workload.rules(), request.job.to_stored());
+    let mut folder = request.folder.map(open).transpose()?;
+    let mut results = Results { workload, ledger: Ledger::default() };
+    if let Some((_, saved)) = &mut folder {
+        saved.warnings.iter().for_each(|warning| watcher.warn(warning));
+        results.ledger = Ledger::new(std::mem::take(&mut saved.targets));
+    }
+
+    let coordinator = Coordinator::new(&mut results);
+    if coordinator.is_finished() {
+        return Ok((results, Ending::Finished));
+    }
+    let resources = Resources { memory: allowance.tables, folder: request.folder };
+    let engine = coordinator.results.workload.engine(&resources)?;
+    let mut turn = Turn { request, start, allowance, coordinator, engine, checkpoints: None };
+    let ending = turn.take(folder, watcher).unwrap_or_else(Ending::Failed);
+    // Freeing a large table takes seconds, which the results need not wait for.
+    let Turn { engine, .. } = turn;
+    let _ = std::thread::Builder::new().spawn(move || drop(engine));
+    Ok((results, ending))
+}
+
+struct Turn<'a> {
+    request: &'a Request<'a>,
+    start: Instant,
+    allowance: Allowance,
+    coordinator: Coordinator<'a>,
+    engine: Arc<dyn Engine>,
+    checkpoints: Option<Checkpoints>,
+}
+
+impl Turn<'_> {
+    fn take(
+        &mut self,
+        folder: Option<(Writer, SavedRun)>,
+        watcher: &mut dyn Watcher,
+    ) -> Result<Ending, RunError> {
+        let settings = &self.request.job.settings;
+        let threads = settings.threads();
+        if let Some((mut writer, saved)) = folder {
+            let (engine, should_stop) = (self.engine.as_ref(), &|| self.should_stop());
+            if !(Loader { engine, threads, should_stop, watcher }).load(&saved, &mut writer)? {
+                return Ok(Ending::Stopped);
+            }
+            let (every, before) = (settings.checkpoint_every(), saved.samples.last().copied());
+            let before = before.unwrap_or_default();
+            self.checkpoints = Some(Checkpoints::new(writer, every, self.allowance, before));
+        }
+
+        let mut transport = Local::start(&self.engine, threads, settings.seed.unwrap_or(0))?;
+        let mut searched = self.search(&mut transport, watcher);
+        for reply in transport.halt() {
+            searched = searched.and(self.coordinator.absorb(reply));
+        }
+        let saved = self.save(true, true).map_err(checkpoints::unsaved);
+        if let (Err(first), Err(second)) = (&searched, &saved)
+            && first.to_string() != second.to_string()
+        {
+            watcher.warn(&second.to_string());
+        }
+        searched.and(saved)?;
+        Ok(if self.coordinator.is_finished() { Ending::Finished } else { Ending::Stopped })
+    }
+
+    fn should_stop(&self) -> bool {
+        let limit = self.request.time.or(self.request.job.settings.time);
+        self.request.signals.wants_stop() || limit.is_some_and(|time| self.start.elapsed() >= time)
+    }
+
+    fn search(
+        &mut self,
+        transport: &mut dyn Transport,
+        watcher: &mut dyn Watcher,
+    ) -> Result<(), RunError> {
+        let mut tick = Instant::now() + TICK;
+        while !self.should_stop() {
+            while let Some(unit) = self.coordinator.next_unit(transport.workers())? {
+                transport.send(unit)?;
+            }
+            // Halting a lone worker in its last, idle unit would make the counts a matter of luck.
+            let lingering = transport.workers() == 1 && self.coordinator.has_units_out();
+            if self.coordinator.is_finished() && !lingering {
+                break;
+            }
+            if let Some(reply) =
+                transport.receive(tick.saturating_duration_since(Instant::now()))?
+            {
+                self.coordinator.absorb(reply)?;
+            }
+            if Instant::now() >= tick {
+                self.tick(watcher)?;
+                tick = Instant::now() + TICK;
+            }
+        }
+        Ok(())
+    }
+
+    fn tick(&mut self, watcher: &mut dyn Watcher) -> Result<(), RunError> {
+        let asked = self.request.signals.take_save();
+        let due = self.checkpoints.as_ref().is_some_and(Checkpoints::is_due);
+        let saved = self.save(due || asked, asked);
+        match &mut self.checkpoints {
+            Some(checkpoints) => {
+                if asked && saved.is_ok() {
+                    watcher.note("saved a checkpoint");
+                }
+                checkpoints.weather(saved.map(|()| due || asked), watcher)?;
+            }
+            None if asked => watcher.warn("nothing is saved in a run without --out"),
+            None => {}
+        }
+        watcher.searching(&self.snapshot());
+        Ok(())
+    }
+
+    /// Writes what is new, and makes a `checkpoint` of it if asked to.
+    fn save(&mut self, checkpoint: bool, full: bool) -> Result<(), StoreError> {
+        let Some(mut checkpoints) = self.checkpoints.take() else {
+            self.engine.take_facts();
+            return Ok(());
+        };
+        checkpoints.gather(self.engine.as_ref(), &mut self.coordinator, checkpoint);
+        let saved = if checkpoint {
+            checkpoints.save(self.engine.as_ref(), &self.snapshot(), full)
+        } else {
+            checkpoints.flush()
+        };
+        self.checkpoints = Some(checkpoints);
+        saved
+    }
+
+    fn snapshot(&self) -> Snapshot<'_> {
+        let gauges = self.engine.gauges();
+        Snapshot {
+            elapsed: self.start.elapsed(),
+            solved: self.coordinator.solved(),
+            targets: self.coordinator.results.workload.targets().len(),
+            working_on: self.coordinator.first_open(),
+            // The engine knows of units under way, and the coordinator of other machines'.
+            expansions: gauges.expansions.max(self.coordinator.expansions()),
+            facts: gauges.facts,
+            positions: gauges.positions,
+            memory_cap: self.allowance.cap,
+            since_checkpoint: self.checkpoints.as_ref().and_then(Checkpoints::since_last),
+        }
+    }
+}

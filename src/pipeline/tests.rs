@@ -1,0 +1,154 @@
+//! Holds the whole pipeline to the oracle, and tries the coordinator on workers that misbehave.
+
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
+
+use serde_json::json;
+
+use super::coordinator::Coordinator;
+use super::job::{Job, Spec};
+use super::transport::Unit;
+use super::workload::{Attempt, Resources, Worker};
+use super::{Ending, Ledger, Request, Results, RunError, Signals, Snapshot, Watcher, run};
+use crate::games::oracle::Oracle;
+use crate::games::sprouts::Sprouts;
+use crate::games::{Children, Game, Land, Nimber};
+
+struct Silent;
+
+impl Watcher for Silent {
+    fn loading(&mut self, _: u64, _: u64) {}
+
+    fn searching(&mut self, _: &Snapshot) {}
+
+    fn note(&mut self, text: &str) {
+        panic!("{text}");
+    }
+}
+
+/// A sum of up to three games, each a few random moves into a small start position.
+fn random_sum(chance: &mut fastrand::Rng) -> String {
+    let mut sum: Vec<Land> = Vec::new();
+    for _ in 0..chance.usize(1..=3) {
+        let mut lands = Sprouts.parse(&format!("0*{}", chance.usize(1..=4))).unwrap();
+        for _ in 0..chance.usize(..5) {
+            let (Some(land), mut children) = (lands.pop(), Children::default()) else { break };
+            Sprouts.moves(&land, &mut children);
+            lands.extend(chance.choice(children.distinct()).unwrap());
+        }
+        sum.extend(lands);
+    }
+    Sprouts.write_sum(&sum)
+}
+
+fn job(positions: Vec<String>, exact: bool) -> Job {
+    Job::unnamed("sprouts", Spec::default().with("positions", positions).with("nimber", exact))
+}
+
+fn assert_true(results: &Results, oracle: &mut Oracle) {
+    let mut value = |position: &str| oracle.nimber(&Sprouts.parse(position).unwrap());
+    for target in results.workload.targets().iter().map(|target| &target.name) {
+        let (finding, nimber) = (results.ledger.finding(target), value(target));
+        assert!(results.is_settled(target), "{target}");
+        assert_eq!(finding.values["outcome"], json!(nimber.outcome()), "{target}");
+        assert!(
+            finding.values.get("nimber").is_none_or(|found| *found == json!(nimber)),
+            "{target}"
+        );
+        if let Some(to) = finding.notes.get("winning_move") {
+            assert_eq!(value(to.as_str().unwrap()), Nimber::ZERO, "{target}");
+        }
+    }
+}
+
+fn finish(job: &Job, folder: Option<&Path>) -> Results {
+    let request = Request { job, folder, time: None, signals: &Signals::default() };
+    let (results, ending) = run(&request, job.workload().unwrap(), &mut Silent).unwrap();
+    assert!(matches!(ending, Ending::Finished), "{ending:?}");
+    results
+}
+
+#[test]
+fn parallel_and_resumed_runs_agree_with_the_oracle() {
+    let (folder, mut oracle) = (tempfile::tempdir().unwrap(), Oracle::new(&Sprouts));
+    for seed in 0..40 {
+        let mut chance = fastrand::Rng::with_seed(seed);
+        let mut job = job((0..12).map(|_| random_sum(&mut chance)).collect(), chance.bool());
+        job.settings.threads = Some(chance.u16(1..=5));
+        job.settings.seed = Some(seed);
+        assert_true(&finish(&job, (seed % 4 == 0).then(|| folder.path())), &mut oracle);
+    }
+}
+
+/// Runs a coordinator by hand until `is_done`. Workers have tables of their own, as on a cluster,
+/// and units are done in any order and some twice.
+fn drive(job: &Job, seed: u64, is_done: impl Fn(&Coordinator) -> bool) -> Results {
+    let (mut chance, stop) = (fastrand::Rng::with_seed(seed), AtomicBool::new(false));
+    let mut results = Results { workload: job.workload().unwrap(), ledger: Ledger::default() };
+    let resources = Resources { memory: 64 << 20, folder: None };
+    let mut workers = [0, 1].map(|seed| results.workload.engine(&resources).unwrap().worker(seed));
+    let (mut coordinator, mut queue) = (Coordinator::new(&mut results), Vec::new());
+    loop {
+        queue.extend(std::iter::from_fn(|| coordinator.next_unit(workers.len()).unwrap()));
+        if is_done(&coordinator) {
+            return results;
+        }
+        let at = chance.usize(..queue.len());
+        let unit: Unit =
+            if chance.u8(..4) == 0 { queue[at].clone() } else { queue.swap_remove(at) };
+        let reply = unit.perform(workers[chance.usize(..2)].as_mut(), &stop);
+        coordinator.absorb(reply).unwrap();
+    }
+}
+
+#[test]
+fn late_and_repeated_replies_change_nothing() {
+    let mut oracle = Oracle::new(&Sprouts);
+    for seed in 0..20 {
+        let mut chance = fastrand::Rng::with_seed(seed);
+        let job = job((0..12).map(|_| random_sum(&mut chance)).collect(), chance.bool());
+        assert_true(&drive(&job, seed, |coordinator| coordinator.is_finished()), &mut oracle);
+    }
+}
+
+#[test]
+fn a_hard_target_does_not_block_an_easy_later_one() {
+    // The second is larger, but its large lands cancel.
+    let job = job(vec!["0*33".into(), "0*40+0*40+0*5".into()], false);
+    let results = drive(&job, 0, |coordinator| coordinator.solved() == 1);
+    assert_eq!(results.open_targets().collect::<Vec<_>>(), ["0*33"]);
+}
+
+#[test]
+fn a_panic_in_a_worker_becomes_an_error() {
+    struct Broken;
+    impl Worker for Broken {
+        fn work(&mut self, _: &[u8], _: u64, _: &AtomicBool) -> Result<Attempt, RunError> {
+            panic!("on purpose")
+        }
+    }
+    let workload = job(vec!["0*3".into()], false).workload().unwrap();
+    let mut results = Results { workload, ledger: Ledger::default() };
+    let mut coordinator = Coordinator::new(&mut results);
+    let unit = coordinator.next_unit(1).unwrap().unwrap();
+    let error = coordinator.absorb(unit.perform(&mut Broken, &AtomicBool::new(false))).unwrap_err();
+    assert!(error.to_string().contains("crashed"));
+}
+
+#[test]
+fn mangled_questions_are_answered_or_refused() {
+    let workload = job(vec!["0*2+1AB|AB".into()], true).workload().unwrap();
+    let mut worker =
+        workload.engine(&Resources { memory: 64 << 20, folder: None }).unwrap().worker(0);
+    let (mut chance, stop, mut refused) = (fastrand::Rng::with_seed(1), AtomicBool::new(false), 0);
+    for _ in 0..3_000 {
+        let mut plan = workload.plan(&workload.targets()[0]).unwrap();
+        let mut question = chance.choice(plan.questions()).unwrap().body;
+        let at = chance.usize(..question.len());
+        question[at] = chance.u8(..);
+        let answer: Vec<u8> = (0..chance.usize(..4)).map(|_| chance.u8(..4)).collect();
+        refused += usize::from(worker.work(&question, 8, &stop).is_err());
+        refused += usize::from(plan.absorb(&question, &answer).is_err());
+    }
+    assert!((3_000..6_000).contains(&refused), "{refused}");
+}

@@ -1,0 +1,60 @@
+//! How work units reach workers and replies come back.
+
+mod local;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+use super::RunError;
+use super::workload::Worker;
+
+pub use local::Local;
+
+/// A question and the expansions that it may take. Doing a unit twice does no harm.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Unit {
+    pub id: u64,
+    pub question: Vec<u8>,
+    pub budget: u64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Reply {
+    /// The unit's.
+    pub id: u64,
+    /// None if the question is still open. An error ends the run.
+    pub answer: Result<Option<Vec<u8>>, String>,
+    pub expansions: u64,
+    pub seconds: f64,
+}
+
+impl Unit {
+    /// Does the unit. A panic becomes a failed reply, so that the run can still save.
+    pub fn perform(&self, worker: &mut dyn Worker, stop: &AtomicBool) -> Reply {
+        let start = Instant::now();
+        let work = AssertUnwindSafe(|| worker.work(&self.question, self.budget, stop));
+        let (answer, expansions) = match catch_unwind(work) {
+            Ok(Ok(attempt)) => (Ok(attempt.answer), attempt.expansions),
+            Ok(Err(error)) => (Err(error.to_string()), 0),
+            Err(_) => (Err("a worker crashed, which is a fault in sprig".to_string()), 0),
+        };
+        Reply { id: self.id, answer, expansions, seconds: start.elapsed().as_secs_f64() }
+    }
+}
+
+/// Every unit sent gets at least one reply, in any order, unless the transport is halted.
+pub trait Transport {
+    /// How many units can be worked on at once.
+    fn workers(&self) -> usize;
+
+    fn send(&mut self, unit: Unit) -> Result<(), RunError>;
+
+    /// The next reply, or None if none comes within `patience`.
+    fn receive(&mut self, patience: Duration) -> Result<Option<Reply>, RunError>;
+
+    /// Stops the workers, and gives their last replies.
+    fn halt(&mut self) -> Vec<Reply>;
+}

@@ -1,0 +1,131 @@
+//! All that the pipeline knows of a kind of search.
+//!
+//! A [`Workload`] is a checked job. Its [`Plan`]s split targets into [`Question`]s on the
+//! coordinator, and its [`Engine`] holds the tables in which [`Worker`]s answer them. Questions,
+//! answers and facts are bytes that name positions in notation, so they can cross a network.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use serde_json::{Map, Value};
+
+use super::{Finding, RunError};
+use crate::store::Frame;
+
+/// Something that a job asks for, and a row of its report.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Target {
+    /// Results are stored under this name, so it means the same in every job of the same rules.
+    pub name: String,
+    /// Smaller targets are worked on first.
+    pub size: u64,
+}
+
+/// A row of a report, as `--json` prints it.
+pub type Row = Map<String, Value>;
+
+/// A key of the rows that tables show.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Column {
+    pub key: &'static str,
+    pub title: &'static str,
+}
+
+pub trait Workload: Send + Sync {
+    /// The game and its convention. Facts carry over between jobs of the same rules only.
+    /// The text is stored, so it never changes.
+    fn rules(&self) -> &str;
+
+    /// In the order of the report. A name may occur more than once.
+    fn targets(&self) -> &[Target];
+
+    /// Whether `finding` is all that this job asks of a target.
+    fn is_settled(&self, finding: &Finding) -> bool;
+
+    fn plan(&self, target: &Target) -> Result<Box<dyn Plan>, RunError>;
+
+    fn engine(&self, resources: &Resources) -> Result<Arc<dyn Engine>, RunError>;
+
+    /// The columns that precede time and expansions.
+    fn columns(&self) -> Vec<Column>;
+
+    /// The cells of those columns, and any further keys for `--json`.
+    fn row(&self, target: &Target, finding: &Finding) -> Row;
+}
+
+/// What an engine may use.
+#[derive(Debug, Clone, Copy)]
+pub struct Resources<'a> {
+    /// Bytes for its tables. The rest of the process has its own reserve.
+    pub memory: u64,
+    /// The run folder, where the engine may keep files of its own. None if nothing is saved.
+    #[expect(dead_code, reason = "no engine spills to disk yet")]
+    pub folder: Option<&'a Path>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Question {
+    pub body: Vec<u8>,
+    /// Whether several workers gain from having it at once.
+    pub shared: bool,
+}
+
+/// The top of one target's proof tree. It learns from answers alone and never looks into an
+/// engine, so its choices do not depend on how far a worker has run ahead.
+pub trait Plan {
+    /// What is worth asking now, most urgent first. Nothing once the target is settled.
+    fn questions(&self) -> Vec<Question>;
+
+    /// Takes in an answer, which may be late or repeated.
+    fn absorb(&mut self, question: &[u8], answer: &[u8]) -> Result<(), RunError>;
+
+    /// What the answers so far say of the target.
+    fn finding(&self) -> Finding;
+}
+
+/// The live figures of an engine.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Gauges {
+    pub facts: u64,
+    /// Positions in its tables, solved or not.
+    pub positions: u64,
+    pub expansions: u64,
+}
+
+/// The tables that the workers of one process share.
+pub trait Engine: Send + Sync {
+    fn worker(&self, seed: u64) -> Box<dyn Worker>;
+
+    /// Merges a frame of facts or hints, and passes over kinds that are not its own. Gives the
+    /// number of records that it could not read. Many threads call it at once.
+    fn learn(&self, frame: &Frame) -> Result<u64, RunError>;
+
+    /// The facts that workers found since the last call.
+    fn take_facts(&self) -> Vec<Frame>;
+
+    /// The unfinished work most worth keeping over a resume, in at most `most` records.
+    fn hints(&self, most: usize) -> Vec<Frame>;
+
+    /// Called several times a second, so it is cheap.
+    fn gauges(&self) -> Gauges;
+}
+
+/// What a worker did with a question.
+#[derive(Debug)]
+pub struct Attempt {
+    /// None if the budget ran out or the run was stopped.
+    pub answer: Option<Vec<u8>>,
+    pub expansions: u64,
+}
+
+/// One thread's search.
+pub trait Worker {
+    /// Spends at most about `budget` expansions, and returns soon after `stop` is set.
+    fn work(
+        &mut self,
+        question: &[u8],
+        budget: u64,
+        stop: &AtomicBool,
+    ) -> Result<Attempt, RunError>;
+}

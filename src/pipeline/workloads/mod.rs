@@ -1,0 +1,32 @@
+//! The workloads. A new one is a file here and a line in [`ALL`].
+
+pub mod nimbers;
+pub mod sprouts;
+
+use super::Workload;
+use super::job::{JobError, Spec, unknown};
+
+/// What a job's `game` selects.
+pub struct Entry {
+    pub game: &'static str,
+    /// The keys of its jobs, besides those that every job has.
+    pub keys: &'static [&'static str],
+    pub build: fn(&Spec) -> Result<Box<dyn Workload>, JobError>,
+}
+
+const ALL: &[Entry] = &[sprouts::ENTRY];
+
+pub fn find(game: &str) -> Result<&'static Entry, JobError> {
+    ALL.iter().find(|entry| entry.game == game).ok_or_else(|| {
+        let games: Vec<&str> = ALL.iter().map(|entry| entry.game).collect();
+        JobError::at("game", unknown("game", game, &games))
+    })
+}
+
+/// The keys that some game has.
+pub fn all_keys() -> Vec<&'static str> {
+    let mut keys: Vec<&str> = ALL.iter().flat_map(|entry| entry.keys).copied().collect();
+    keys.sort_unstable();
+    keys.dedup();
+    keys
+}

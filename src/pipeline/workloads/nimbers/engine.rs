@@ -1,0 +1,124 @@
+//! Joins the nimber table and its searchers to the pipeline. Lands become notation on the way
+//! out and are parsed on the way in, so nothing stored depends on the canonical form.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::{Answer, Ask, parse};
+use crate::games::{Game, Land, Nimber, Outcome};
+use crate::pipeline::RunError;
+use crate::pipeline::workload::{Attempt, Engine, Gauges, Worker};
+use crate::search::nimber::{Couple, Hint, ProofNumbers, Searcher, Table};
+use crate::store::{Frame, HintRecord, Kind, NimberRecord, codec};
+
+pub struct NimberEngine {
+    table: Arc<Table>,
+}
+
+impl NimberEngine {
+    pub fn new(game: Arc<dyn Game>, memory: u64) -> NimberEngine {
+        NimberEngine { table: Arc::new(Table::new(game, memory)) }
+    }
+}
+
+/// None unless the text is exactly one land.
+fn one_land(table: &Table, text: &str) -> Option<Land> {
+    let [land] = <[Land; 1]>::try_from(table.game().parse(text).ok()?).ok()?;
+    Some(land)
+}
+
+impl Engine for NimberEngine {
+    fn worker(&self, seed: u64) -> Box<dyn Worker> {
+        let table = self.table.clone();
+        Box::new(NimberWorker { searcher: Searcher::new(table.clone(), seed), table })
+    }
+
+    fn learn(&self, frame: &Frame) -> Result<u64, RunError> {
+        let mut unread = u64::from(frame.count);
+        match frame.kind {
+            Kind::NIMBERS => {
+                for NimberRecord { land, nimber } in frame.records().flatten() {
+                    let Some(land) = one_land(&self.table, land) else { continue };
+                    self.table.learn(&land, Nimber(nimber))?;
+                    unread -= 1;
+                }
+            }
+            Kind::HINTS => {
+                for HintRecord { land, heap, loss, win, work } in frame.records().flatten() {
+                    let Some(land) = one_land(&self.table, land) else { continue };
+                    let couple = Couple { land, heap: Nimber(heap) };
+                    self.table.restore(&Hint { couple, numbers: ProofNumbers { loss, win }, work });
+                    unread -= 1;
+                }
+            }
+            _ => unread = 0,
+        }
+        Ok(unread)
+    }
+
+    fn take_facts(&self) -> Vec<Frame> {
+        let (mut frames, fresh) = (Vec::new(), self.table.take_fresh());
+        let most = Frame::records_for(self.table.stats().nimbers);
+        for (land, Nimber(nimber)) in fresh {
+            let record = NimberRecord { land: &self.table.game().write(&land), nimber };
+            Frame::pack(&mut frames, Kind::NIMBERS, most, &record);
+        }
+        frames
+    }
+
+    fn hints(&self, most: usize) -> Vec<Frame> {
+        let (mut frames, hints) = (Vec::new(), self.table.hints(most));
+        let most = Frame::records_for(hints.len() as u64);
+        for Hint { couple, numbers: ProofNumbers { loss, win }, work } in hints {
+            let land = &self.table.game().write(&couple.land);
+            let record = HintRecord { land, heap: couple.heap.0, loss, win, work };
+            Frame::pack(&mut frames, Kind::HINTS, most, &record);
+        }
+        frames
+    }
+
+    fn gauges(&self) -> Gauges {
+        let stats = self.table.stats();
+        Gauges { facts: stats.nimbers, positions: stats.lands, expansions: stats.expansions }
+    }
+}
+
+struct NimberWorker {
+    table: Arc<Table>,
+    searcher: Searcher,
+}
+
+impl Worker for NimberWorker {
+    fn work(
+        &mut self,
+        question: &[u8],
+        budget: u64,
+        stop: &AtomicBool,
+    ) -> Result<Attempt, RunError> {
+        let (before, game) = (self.searcher.expansions(), self.table.game().as_ref());
+        let answer = match codec::decode(question)? {
+            Ask::Couple { land, heap } => {
+                let not_a_land = || RunError::Failed(format!("{land} is not one land"));
+                let couple =
+                    Couple { land: one_land(&self.table, land).ok_or_else(not_a_land)?, heap };
+                match self.searcher.search(&couple, budget, stop)?.outcome {
+                    Some(Outcome::Loss) => Some(Answer::Nimber(heap)),
+                    Some(Outcome::Win) => {
+                        Some(self.table.nimber(&couple.land).map_or(Answer::Win, Answer::Nimber))
+                    }
+                    None => None,
+                }
+            }
+            // The facts that showed the win also show the move, so this needs no budget.
+            Ask::Move { sum } => match self.searcher.winning_move(&parse(game, sum)?, stop)? {
+                Some(lands) => Some(Answer::Move(game.write_sum(&lands))),
+                None if stop.load(Ordering::Relaxed) => None,
+                None => {
+                    return Err(RunError::Failed(format!("{sum} is a win without a winning move")));
+                }
+            },
+        };
+        let expansions = self.searcher.expansions() - before;
+        Ok(Attempt { answer: answer.map(|answer| codec::encode(&answer)), expansions })
+    }
+}

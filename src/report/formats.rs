@@ -1,0 +1,187 @@
+//! Writes a table for a terminal, Markdown, a spreadsheet, LaTeX or a script. Whatever a cell
+//! holds stays text in each.
+
+use std::iter::once;
+
+use serde_json::Value;
+
+use super::Table;
+use crate::pipeline::{Column, Row};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// Aligned columns for a terminal
+    Table,
+    /// Markdown
+    #[value(alias = "markdown")]
+    Md,
+    /// Comma-separated values, with the JSON keys as titles
+    Csv,
+    /// A tabular environment that needs no package
+    #[value(alias = "tex")]
+    Latex,
+    /// One object a line
+    Json,
+}
+
+/// A column that has something to show.
+struct Shown {
+    column: Column,
+    width: usize,
+    numeric: bool,
+}
+
+impl Format {
+    /// The lines of the table in this format.
+    pub fn lines<'a>(self, table: &'a Table) -> Box<dyn Iterator<Item = String> + 'a> {
+        match self {
+            Format::Json => Box::new(table.rows().map(|row| Value::Object(row).to_string())),
+            Format::Csv => {
+                let keys = || table.columns.iter().map(|column| column.key);
+                let rows =
+                    table.rows().map(move |row| join(keys().map(|key| csv(row.get(key))), ","));
+                Box::new(once(join(keys().map(String::from), ",")).chain(rows))
+            }
+            Format::Table => self.aligned(table, |_| (None, None, None)),
+            Format::Md => self.aligned(table, |columns| {
+                let rule = columns.iter().map(|shown| {
+                    "-".repeat(shown.width - 1) + if shown.numeric { ":" } else { "-" }
+                });
+                (None, Some(Format::Md.line(rule)), None)
+            }),
+            Format::Latex => self.aligned(table, |columns| {
+                let sides =
+                    join(columns.iter().map(|c| if c.numeric { "r" } else { "l" }.into()), "");
+                let rule = || r"\hline".to_string();
+                let top = format!("\\begin{{tabular}}{{{sides}}}\n{}", rule());
+                (Some(top), Some(rule()), Some(rule() + "\n\\end{tabular}"))
+            }),
+        }
+    }
+
+    /// The formats that people read. `frame` gives what goes above the titles, below them, and
+    /// at the end.
+    fn aligned<'a>(
+        self,
+        table: &'a Table,
+        frame: fn(&[Shown]) -> (Option<String>, Option<String>, Option<String>),
+    ) -> Box<dyn Iterator<Item = String> + 'a> {
+        let columns = self.measure(table);
+        let (top, rule, bottom) = frame(&columns);
+        let titles = self.line(columns.iter().map(|shown| shown.pad(shown.column.title)));
+        let rows = table.rows().map(move |row| {
+            self.line(columns.iter().map(|shown| shown.pad(&self.cell(&row, shown.column))))
+        });
+        Box::new(top.into_iter().chain(once(titles)).chain(rule).chain(rows).chain(bottom))
+    }
+
+    fn measure(self, table: &Table) -> Vec<Shown> {
+        /// One long cell must not stretch every row.
+        const WIDEST: usize = 48;
+        let mut columns: Vec<Option<Shown>> = table.columns.iter().map(|_| None).collect();
+        for row in table.rows() {
+            for (&column, shown) in table.columns.iter().zip(&mut columns) {
+                let Some(value) = row.get(column.key).filter(|value| !value.is_null()) else {
+                    continue;
+                };
+                let (width, numeric) = (column.title.chars().count().max(3), value.is_number());
+                let shown = shown.get_or_insert(Shown { column, width, numeric });
+                shown.width = shown.width.max(self.cell(&row, column).chars().count().min(WIDEST));
+            }
+        }
+        columns.into_iter().flatten().collect()
+    }
+
+    fn cell(self, row: &Row, column: Column) -> String {
+        match row.get(column.key) {
+            None | Some(Value::Null) => String::new(),
+            Some(Value::Bool(yes)) => if *yes { "yes" } else { "NO" }.to_string(),
+            Some(Value::Number(number)) => match number.as_f64() {
+                Some(fraction) if number.is_f64() => format!("{fraction:.2}"),
+                _ => number.to_string(),
+            },
+            Some(Value::String(text)) => self.escape(text),
+            Some(other) => self.escape(&other.to_string()),
+        }
+    }
+
+    fn escape(self, text: &str) -> String {
+        let mut escaped = String::new();
+        for sign in text.chars() {
+            match (self, sign) {
+                _ if sign.is_control() => escaped.push(' '),
+                (
+                    Format::Md,
+                    '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '&' | '~' | '$',
+                )
+                | (Format::Latex, '&' | '%' | '$' | '#' | '_' | '{' | '}') => {
+                    escaped.extend(['\\', sign]);
+                }
+                (Format::Latex, '\\') => escaped.push_str(r"\textbackslash{}"),
+                (Format::Latex, '|') => escaped.push_str(r"\textbar{}"),
+                (Format::Latex, '<') => escaped.push_str(r"\textless{}"),
+                (Format::Latex, '>') => escaped.push_str(r"\textgreater{}"),
+                (Format::Latex, '~') => escaped.push_str(r"\textasciitilde{}"),
+                (Format::Latex, '^') => escaped.push_str(r"\textasciicircum{}"),
+                // At the start of a row these would become arguments of the `\\` before it.
+                (Format::Latex, '[' | '*') if escaped.is_empty() => {
+                    escaped.extend(['{', sign, '}'])
+                }
+                _ => escaped.push(sign),
+            }
+        }
+        escaped
+    }
+
+    fn line(self, cells: impl Iterator<Item = String>) -> String {
+        match self {
+            Format::Md => format!("| {} |", join(cells, " | ")),
+            Format::Latex => join(cells, " & ") + r" \\",
+            _ => join(cells, "  ").trim_end().to_string(),
+        }
+    }
+}
+
+impl Shown {
+    fn pad(&self, text: &str) -> String {
+        let width = self.width;
+        if self.numeric { format!("{text:>width$}") } else { format!("{text:<width$}") }
+    }
+}
+
+fn join(cells: impl Iterator<Item = String>, between: &str) -> String {
+    cells.collect::<Vec<_>>().join(between)
+}
+
+fn csv(value: Option<&Value>) -> String {
+    let text = match value {
+        None | Some(Value::Null) => String::new(),
+        // A spreadsheet would run this as a formula.
+        Some(Value::String(text)) if text.starts_with(['=', '+', '-', '@', '\t', '\r']) => {
+            format!("'{text}")
+        }
+        Some(Value::String(text)) => text.clone(),
+        Some(other) => other.to_string(),
+    };
+    if text.contains([',', ';', '"', '\n', '\r']) {
+        format!("\"{}\"", text.replace('"', "\"\""))
+    } else {
+        text
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn text_stays_text() {
+        assert_eq!(csv(Some(&json!("=1+1"))), "'=1+1");
+        assert_eq!(csv(Some(&json!("a,\"b\"\n"))), "\"a,\"\"b\"\"\n\"");
+        assert_eq!(Format::Md.escape("0*2.A|<b>\n"), r"0\*2.A\|\<b\> ");
+        assert_eq!(Format::Latex.escape(r"[A|B.}\x%"), r"{[}A\textbar{}B.\}\textbackslash{}x\%");
+        assert_eq!(Format::Table.escape("a\x1b[2J"), "a [2J");
+    }
+}

@@ -1,0 +1,68 @@
+//! Gathers runs into tables, one for each set of rules. Rows are made as they are read, since a
+//! job may have very many.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+use crate::pipeline::{Column, Ledger, Results, Row, RunError, Target, Workload};
+
+const SECONDS: Column = Column { key: "seconds", title: "Seconds" };
+const EXPANSIONS: Column = Column { key: "expansions", title: "Expansions" };
+
+pub struct Table<'a> {
+    /// The game and its convention.
+    pub rules: &'a str,
+    pub columns: Vec<Column>,
+    targets: Vec<(&'a dyn Workload, &'a Target)>,
+    ledger: Cow<'a, Ledger>,
+}
+
+impl<'a> Table<'a> {
+    /// A row for each target of the run, in the job's order.
+    pub fn of(run: &'a Results) -> Table<'a> {
+        let workload = run.workload.as_ref();
+        Table {
+            rules: workload.rules(),
+            columns: [workload.columns(), vec![SECONDS, EXPANSIONS]].concat(),
+            targets: workload.targets().iter().map(|target| (workload, target)).collect(),
+            ledger: Cow::Borrowed(&run.ledger),
+        }
+    }
+
+    /// Adds a run of the same rules. The rows then go by size, and each target has one.
+    fn join(&mut self, other: Table<'a>) -> Result<(), RunError> {
+        self.ledger.to_mut().merge(&other.ledger)?;
+        for column in other.columns {
+            if !self.columns.contains(&column) {
+                self.columns.push(column);
+            }
+        }
+        let mut seen = HashSet::new();
+        self.targets.extend(other.targets);
+        self.targets.retain(|&(_, target)| seen.insert(&target.name));
+        self.targets.sort_by_key(|(_, target)| target.size);
+        Ok(())
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = Row> {
+        self.targets.iter().map(|(workload, target)| {
+            let mut row = workload.row(target, &self.ledger.finding(&target.name));
+            let (seconds, expansions) = self.ledger.effort(&target.name);
+            row.insert(SECONDS.key.into(), ((seconds * 1e3).round() / 1e3).into());
+            row.insert(EXPANSIONS.key.into(), expansions.into());
+            row
+        })
+    }
+}
+
+/// Runs of the same rules share a table. It is an error if they disagree.
+pub fn tables(runs: &[Results]) -> Result<Vec<Table<'_>>, RunError> {
+    let mut tables: Vec<Table> = Vec::new();
+    for table in runs.iter().map(Table::of) {
+        match tables.iter_mut().find(|known| known.rules == table.rules) {
+            Some(known) => known.join(table)?,
+            None => tables.push(table),
+        }
+    }
+    Ok(tables)
+}

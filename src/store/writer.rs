@@ -1,0 +1,116 @@
+//! Adds to a run folder, under its lock. The cost of a save follows what is new.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use super::folder::{FACTS, HINTS, JOBS, JOURNAL};
+use super::log::{self, Log};
+use super::records::Header;
+use super::{Frame, Frames, Kind, Sample, SavedRun, StoreError, lock};
+
+pub struct Writer {
+    path: PathBuf,
+    header: Frame,
+    facts: Log,
+    journal: Log,
+    fact_count: u64,
+    _lock: File,
+}
+
+impl Writer {
+    /// Makes or opens the folder, stores `job` as its job, and gives what it held before.
+    /// A folder of other rules or of a newer format is refused untouched.
+    pub fn open(path: &Path, rules: &str, job: String) -> Result<(Writer, SavedRun), StoreError> {
+        if path.is_file() {
+            return Err(StoreError::NotAFolder(path.to_path_buf()));
+        }
+        fs::create_dir_all(path).map_err(StoreError::writing(path))?;
+        let lock = lock::acquire(path)?;
+        let mut saved = SavedRun::read(path, false)?;
+        let path = path.to_path_buf();
+        match saved.rules.clone() {
+            Some(found) if found != rules => {
+                return Err(StoreError::OtherRules { path, found, wanted: rules.to_string() });
+            }
+            None if saved.length(FACTS) + saved.length(JOURNAL) + saved.length(HINTS) > 0 => {
+                return Err(StoreError::RulesLost(path));
+            }
+            _ => {}
+        }
+
+        let program = concat!("sprig ", env!("CARGO_PKG_VERSION")).to_string();
+        let header = Frame::of(Kind::HEADER, &Header { rules: rules.to_string(), program });
+        if saved.job.take().as_ref() != Some(&job) || saved.intact_jobs < JOBS.len() {
+            let job = Frame { kind: Kind::JOB, count: 1, payload: job.into_bytes() };
+            for name in JOBS {
+                log::replace(&path.join(name), &header, &mut std::iter::once(Ok(job.clone())))?;
+            }
+        }
+        let facts = Log::open(&path.join(FACTS), &header)?;
+        let journal = Log::open(&path.join(JOURNAL), &header)?;
+        let fact_count = saved.fact_count;
+        let mut writer = Writer { path, header, facts, journal, fact_count, _lock: lock };
+        if let Err(error) = writer.mend(&saved) {
+            saved.warnings.push(format!("the damage stays for now: {error}"));
+        }
+        log::sync_names(&writer.path);
+        Ok((writer, saved))
+    }
+
+    fn mend(&mut self, saved: &SavedRun) -> Result<(), StoreError> {
+        if saved.warnings.is_empty() {
+            return Ok(());
+        }
+        self.journal.mend(saved.damage[JOURNAL])?;
+        self.facts.mend(saved.damage[FACTS])?;
+        if saved.damage[HINTS].bytes() > 0 {
+            Log::open(&self.path.join(HINTS), &self.header)?.mend(saved.damage[HINTS])?;
+        }
+        // The last sample no longer describes the file of facts.
+        saved.samples.last().map_or(Ok(()), |&last| self.checkpoint(last))
+    }
+
+    /// Takes note of a whole pass over the facts, which met `count` of them, and mends the
+    /// file if that pass found damage. Gives the warnings for the user.
+    pub fn loaded(&mut self, pass: &Frames, count: u64) -> Vec<String> {
+        self.fact_count = count;
+        let failure = self.facts.mend(pass.damage()).err();
+        log::sync_names(&self.path);
+        let warning = pass.damage().warning(&self.path.join(FACTS));
+        warning.into_iter().chain(failure.map(|error| error.to_string())).collect()
+    }
+
+    pub fn add_facts(&mut self, frame: &Frame) {
+        self.fact_count += u64::from(frame.count);
+        self.facts.push(frame);
+    }
+
+    pub fn add_to_journal(&mut self, frame: &Frame) {
+        self.journal.push(frame);
+    }
+
+    /// The bytes that the disk has not taken yet.
+    pub fn waiting(&self) -> usize {
+        self.facts.waiting() + self.journal.waiting()
+    }
+
+    /// Makes what was added survive a kill. After a failure it can be tried again.
+    pub fn flush(&mut self) -> Result<(), StoreError> {
+        self.journal.flush().and(self.facts.flush())
+    }
+
+    /// Makes what was added survive a power cut, and logs `sample` with the totals of facts.
+    pub fn checkpoint(&mut self, sample: Sample) -> Result<(), StoreError> {
+        let facts = self.facts.sync();
+        if facts.is_ok() {
+            let sample =
+                Sample { facts: self.fact_count, fact_bytes: self.facts.length(), ..sample };
+            self.journal.push(&Frame::of(Kind::SAMPLES, &sample));
+        }
+        facts.and(self.journal.sync())
+    }
+
+    pub fn replace_hints(&mut self, frames: Vec<Frame>) -> Result<(), StoreError> {
+        log::replace(&self.path.join(HINTS), &self.header, &mut frames.into_iter().map(Ok))
+    }
+}
