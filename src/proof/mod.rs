@@ -1,1 +1,3 @@
-//! Proofs.
+//! Proofs: an independent checker, and the search for small ones.
+
+pub mod check;

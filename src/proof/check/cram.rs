@@ -1,0 +1,173 @@
+//! Plain Cram. A land is a connected set of empty cells, and a move fills two neighbours.
+//!
+//! The checker assumes that lands are independent, that turning or mirroring one changes nothing,
+//! and in normal play the half-turn strategy of `is_plain_loss`.
+
+use std::ops::ControlFlow;
+
+use super::rules::{Key, Rules, Visitor, scramble};
+
+const MOST_CELLS: usize = 10_000;
+
+/// A row and a column.
+type Cell = (i16, i16);
+
+/// Two or more connected cells, sorted, that touch row 0 and column 0.
+#[derive(Debug, Clone)]
+pub struct Cram(Vec<Cell>);
+
+impl Cram {
+    fn new(mut cells: Vec<Cell>) -> Cram {
+        let top = cells.iter().map(|cell| cell.0).min().unwrap_or(0);
+        let left = cells.iter().map(|cell| cell.1).min().unwrap_or(0);
+        cells.iter_mut().for_each(|cell| *cell = (cell.0 - top, cell.1 - left));
+        cells.sort_unstable();
+        Cram(cells)
+    }
+
+    /// The rows and columns that the land spans.
+    pub fn extent(&self) -> (usize, usize) {
+        let span = |side: fn(&Cell) -> i16| self.0.iter().map(side).max().unwrap_or(0) as usize + 1;
+        (span(|cell| cell.0), span(|cell| cell.1))
+    }
+
+    /// Whether `text` is a Cram position. No Sprouts position looks like one.
+    pub fn is_notation(text: &str) -> bool {
+        let drawn = text.contains('*') && text.chars().all(|sign| "0G*EF+!".contains(sign));
+        drawn && text.contains(['E', 'F']) || Cram::dimensions(text).is_some()
+    }
+
+    /// The rows and columns of a text like `5x7`.
+    pub fn dimensions(text: &str) -> Option<(usize, usize)> {
+        let (rows, columns) = text.split_once(['x', 'X'])?;
+        Some((rows.trim().parse().ok()?, columns.trim().parse().ok()?))
+    }
+}
+
+/// Splits sorted cells into lands. A cell without a neighbour has no move, and is dropped.
+fn split(cells: &[Cell]) -> Vec<Cram> {
+    let mut taken = vec![false; cells.len()];
+    let mut lands = Vec::new();
+    for first in 0..cells.len() {
+        if std::mem::replace(&mut taken[first], true) {
+            continue;
+        }
+        let (mut land, mut visited) = (vec![cells[first]], 0);
+        while let Some(&(row, column)) = land.get(visited) {
+            for next in [(row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)]
+            {
+                if cells
+                    .binary_search(&next)
+                    .is_ok_and(|at| !std::mem::replace(&mut taken[at], true))
+                {
+                    land.push(next);
+                }
+            }
+            visited += 1;
+        }
+        if land.len() > 1 {
+            lands.push(Cram::new(land));
+        }
+    }
+    lands
+}
+
+/// The empty cells of one board, written without its end sign.
+fn read_board(text: &str) -> Result<Vec<Cell>, String> {
+    let (first_row, rest) = text.split_once('*').ok_or("a board needs '*' after its first row")?;
+    let (width, signs) = (first_row.len(), [first_row, rest].concat());
+    if let Some(sign) = signs.chars().find(|sign| !"0G".contains(*sign)) {
+        return Err(format!("unexpected {sign:?} in a board"));
+    } else if width == 0 || signs.len() % width != 0 {
+        return Err("the rows of a board must have one length".into());
+    }
+    let empty = signs.bytes().enumerate().filter(|(_, sign)| *sign == b'0');
+    Ok(empty.map(|(at, _)| ((at / width) as i16, (at % width) as i16)).collect())
+}
+
+impl Rules for Cram {
+    fn parse(text: &str) -> Result<Vec<Cram>, String> {
+        let too_large = || format!("more than the limit of {MOST_CELLS} cells");
+        let mut lands = Vec::new();
+        if text.len() > 2 * MOST_CELLS {
+            return Err(too_large());
+        }
+        for part in text.strip_suffix('!').unwrap_or(text).split_terminator('+') {
+            if let Some((rows, columns)) = Cram::dimensions(part) {
+                if rows.max(1).saturating_mul(columns.max(1)) > MOST_CELLS {
+                    return Err(too_large());
+                }
+                let row = |row| (0..columns as i16).map(move |column| (row, column));
+                lands.extend(split(&(0..rows as i16).flat_map(row).collect::<Vec<_>>()));
+            } else if part.ends_with(['E', 'F']) {
+                for board in part.split_terminator(['E', 'F']) {
+                    lands.extend(split(&read_board(board)?));
+                }
+            } else {
+                return Err("expected a Cram board, like 5x7 or 000*0G0E".into());
+            }
+        }
+        Ok(lands)
+    }
+
+    fn write(&self) -> String {
+        let (rows, columns) = self.extent();
+        let mut signs = vec!['G'; rows * columns];
+        for &(row, column) in &self.0 {
+            signs[row as usize * columns + column as usize] = '0';
+        }
+        signs.insert(columns, '*');
+        signs.into_iter().chain(['F']).collect()
+    }
+
+    fn moves(&self, visit: &mut Visitor<Cram>) -> ControlFlow<()> {
+        for &(row, column) in &self.0 {
+            for other in [(row, column + 1), (row + 1, column)] {
+                if self.0.binary_search(&other).is_ok() {
+                    let mut cells = self.0.clone();
+                    cells.retain(|&cell| cell != (row, column) && cell != other);
+                    visit(split(&cells))?;
+                }
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn key(&self) -> Key {
+        let image = |symmetry: u8| {
+            let turn = |&(row, column): &Cell| {
+                let row = if symmetry & 1 == 0 { row } else { -row };
+                let column = if symmetry & 2 == 0 { column } else { -column };
+                if symmetry & 4 == 0 { (row, column) } else { (column, row) }
+            };
+            Cram::new(self.0.iter().map(turn).collect()).0
+        };
+        let least = (0..8).map(image).min().unwrap_or_default();
+        least.into_iter().flat_map(|(row, column)| [row as u16, column as u16]).collect()
+    }
+
+    fn sketch(&self) -> u64 {
+        let (rows, columns) = self.extent();
+        let from_middle = |at: i16, span: usize| (2 * at as u64 + 1).abs_diff(span as u64);
+        let cell = |&(row, column): &Cell| {
+            let (down, across) = (from_middle(row, rows), from_middle(column, columns));
+            scramble(down.min(across) << 32 | down.max(across))
+        };
+        self.0.iter().map(cell).fold(0, u64::wrapping_add)
+    }
+
+    fn size(&self) -> usize {
+        self.0.len()
+    }
+
+    /// If a half turn maps the land to itself, and no domino can overlap its own image, the second
+    /// player answers each domino with its image.
+    fn is_plain_loss(&self) -> bool {
+        let (rows, columns) = self.extent();
+        self.0.iter().all(|&(row, column)| {
+            let image = (rows as i16 - 1 - row, columns as i16 - 1 - column);
+            let distance = row.abs_diff(image.0) + column.abs_diff(image.1);
+            distance > 1 && self.0.binary_search(&image).is_ok()
+        })
+    }
+}

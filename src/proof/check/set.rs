@@ -1,0 +1,112 @@
+//! The entries of a proof, found by canonical form.
+
+use std::collections::hash_map;
+use std::marker::PhantomData;
+
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
+
+use super::rules::{Key, Rules, sum_key};
+use crate::games::Nimber;
+use crate::store::spr::{Entry, Kind, SprError};
+
+/// Lines are parsed in parallel, this many at a time.
+const BATCH: usize = 1 << 14;
+
+pub struct Set<L> {
+    pub kind: Kind,
+    /// In the order of the file.
+    pub entries: Vec<Entry>,
+    /// The size of each entry's position.
+    pub sizes: Vec<usize>,
+    /// Whether each entry may support others. A check of the whole file leaves all true.
+    pub usable: Vec<bool>,
+    /// The first two entries that give one position different nimbers.
+    pub conflict: Option<[usize; 2]>,
+    index: HashMap<Key, usize>,
+    sketches: HashSet<u64>,
+    rules: PhantomData<L>,
+}
+
+impl<L: Rules> Set<L> {
+    pub fn read(
+        path: &str,
+        kind: Kind,
+        lines: &mut dyn Iterator<Item = Result<Entry, SprError>>,
+    ) -> Result<Set<L>, SprError> {
+        let mut set = Set {
+            kind,
+            entries: Vec::new(),
+            sizes: Vec::new(),
+            usable: Vec::new(),
+            conflict: None,
+            index: HashMap::default(),
+            sketches: HashSet::default(),
+            rules: PhantomData,
+        };
+        loop {
+            let batch: Vec<Result<Entry, SprError>> = lines.take(BATCH).collect();
+            if batch.is_empty() {
+                return Ok(set);
+            }
+            let parse = |entry: Result<Entry, SprError>| {
+                let entry = entry?;
+                let lands = L::parse(&entry.position).map_err(|cause| SprError::BadLine {
+                    path: path.to_string(),
+                    line: entry.line,
+                    cause: format!("{:.80}: {cause}", entry.position),
+                })?;
+                Ok((entry, key(&lands), sketch(&lands), lands.iter().map(L::size).sum()))
+            };
+            for parsed in batch.into_par_iter().map(parse).collect::<Vec<Result<_, SprError>>>() {
+                let (entry, key, sketch, size) = parsed?;
+                set.add(entry, key, sketch, size);
+            }
+        }
+    }
+
+    fn add(&mut self, entry: Entry, key: Key, sketch: u64, size: usize) {
+        match self.index.entry(key) {
+            hash_map::Entry::Vacant(place) => _ = place.insert(self.entries.len()),
+            hash_map::Entry::Occupied(first) => {
+                if self.entries[*first.get()].nimber != entry.nimber {
+                    self.conflict.get_or_insert([*first.get(), self.entries.len()]);
+                }
+            }
+        }
+        self.sketches.insert(sketch);
+        self.entries.push(entry);
+        self.sizes.push(size);
+        self.usable.push(true);
+    }
+
+    /// The lands of an entry. Only its text is kept, which is smaller.
+    pub fn lands(&self, entry: usize) -> Vec<L> {
+        L::parse(&self.entries[entry].position).expect("the entry was parsed when it was read")
+    }
+
+    /// The entry for exactly this position.
+    pub fn find(&self, lands: &[L]) -> Option<usize> {
+        let found = self.may_have(lands).then(|| self.index.get(&key(lands)))?;
+        found.copied().filter(|&entry| self.usable[entry])
+    }
+
+    /// False only if there is no entry for this position.
+    pub fn may_have(&self, lands: &[L]) -> bool {
+        self.sketches.contains(&sketch(lands))
+    }
+
+    /// The nimber that the file gives a land.
+    pub fn nimber(&self, land: &L) -> Option<Nimber> {
+        self.find(std::slice::from_ref(land)).map(|entry| self.entries[entry].nimber)
+    }
+}
+
+fn key<L: Rules>(lands: &[L]) -> Key {
+    let length = |key: &Key| [(key.len() >> 16) as u16, key.len() as u16];
+    sum_key(lands).iter().flat_map(|key| length(key).into_iter().chain(key.to_vec())).collect()
+}
+
+fn sketch<L: Rules>(lands: &[L]) -> u64 {
+    lands.iter().map(L::sketch).fold(0, u64::wrapping_add)
+}

@@ -1,0 +1,191 @@
+//! Reads both of GLOP's notations for Sprouts, and writes the newer one.
+
+use super::{Boundary, LETTERS, LONE, ONE, Region, Spot, TWO};
+
+/// Limits that keep every count and label well inside its type.
+const MOST_SPOTS: usize = 2000;
+const MOST_GENUS: usize = 1000;
+
+/// How far the name of a letter reaches.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Scope {
+    Boundary,
+    Region,
+    Land,
+}
+
+/// For each scope, its letters in order and the sign that names one by number.
+const ALPHABETS: [(Scope, &str, char); 3] = [
+    (Scope::Boundary, "abcdefghijkl", 'm'),
+    (Scope::Region, "zyxwvutsrqpo", 'n'),
+    (Scope::Land, "ABCDEFGHIJKLMNOPQRSTUVWXY", 'Z'),
+];
+
+/// A letter whose scope is still open.
+struct Letter {
+    scope: Scope,
+    number: usize,
+    spot: Spot,
+    occurrences: usize,
+}
+
+#[derive(Default)]
+struct Parser<'a> {
+    rest: &'a str,
+    lands: Vec<Vec<Region>>,
+    land: Vec<Region>,
+    region: Region,
+    boundary: Boundary,
+    letters: Vec<Letter>,
+    /// Spots read so far, counted at each occurrence.
+    spots: usize,
+}
+
+/// The regions of each land of a position, not yet reduced.
+pub fn parse(text: &str) -> Result<Vec<Vec<Region>>, String> {
+    let mut parser = Parser { rest: text, ..Parser::default() };
+    let read = parser.read();
+    let column = text[..text.len() - parser.rest.len()].chars().count();
+    read.map(|()| parser.lands).map_err(|cause| format!("{cause} (at character {column})"))
+}
+
+impl Parser<'_> {
+    fn read(&mut self) -> Result<(), String> {
+        if self.rest.is_empty() {
+            return Err("the position is missing".into());
+        }
+        while let Some(sign) = self.rest.chars().next() {
+            self.rest = &self.rest[sign.len_utf8()..];
+            match sign {
+                '0' if self.boundary.is_empty() && self.skip("*") => {
+                    let count = self.number(MOST_SPOTS)?;
+                    self.region.lone += count.checked_sub(1).ok_or("0*0 has no spot")? as u16;
+                    self.spots += count - 1;
+                    self.boundary.push(LONE);
+                }
+                '0'..='3' => self.boundary.push(sign as Spot - '0' as Spot),
+                '@' => {
+                    let sign = if self.skip("-") { -1 } else { 1 };
+                    self.region.genus = sign * self.number(MOST_GENUS)? as i16;
+                    let next = self.rest.trim_start_matches('.');
+                    if !next.is_empty() && !next.starts_with(['|', '}', '+', ']', '!']) {
+                        return Err("a genus must end its region".into());
+                    }
+                }
+                '.' => self.close(Scope::Boundary)?,
+                '|' | '}' => self.close(Scope::Region)?,
+                '+' | ']' => self.close(Scope::Land)?,
+                '!' if self.rest.is_empty() => {}
+                _ => self.letter(sign)?,
+            }
+            self.spots += usize::from(sign.is_ascii_alphanumeric());
+            if self.spots > MOST_SPOTS {
+                return Err(format!("more than the limit of {MOST_SPOTS} spots"));
+            }
+        }
+        self.close(Scope::Land)
+    }
+
+    fn skip(&mut self, sign: &str) -> bool {
+        self.rest.strip_prefix(sign).map(|rest| self.rest = rest).is_some()
+    }
+
+    fn number(&mut self, most: usize) -> Result<usize, String> {
+        let rest = self.rest.trim_start_matches(|sign: char| sign.is_ascii_digit());
+        let number = self.rest[..self.rest.len() - rest.len()].parse().ok();
+        self.rest = rest;
+        number.filter(|&number| number <= most).ok_or(format!("expected a number up to {most}"))
+    }
+
+    fn letter(&mut self, sign: char) -> Result<(), String> {
+        let alphabet = ALPHABETS.iter().find(|it| it.1.contains(sign) || it.2 == sign);
+        let &(scope, alphabet, _) = alphabet.ok_or(format!("unexpected {sign:?}"))?;
+        let number = match alphabet.find(sign) {
+            Some(place) => place + 1,
+            None => match (self.skip("("), self.number(MOST_SPOTS), self.skip(")")) {
+                (true, Ok(number), true) => number,
+                _ => return Err(format!("expected a numbered letter, like {sign}(30)")),
+            },
+        };
+        let known = self.letters.iter().position(|it| it.scope == scope && it.number == number);
+        let place = known.unwrap_or_else(|| {
+            // `LETTERS` itself stands for a dead spot until its boundary is closed.
+            let spot = self.all_spots().fold(LETTERS, Spot::max) + 1;
+            self.letters.push(Letter { scope, number, spot, occurrences: 0 });
+            self.letters.len() - 1
+        });
+        self.letters[place].occurrences += 1;
+        self.boundary.push(self.letters[place].spot);
+        Ok(())
+    }
+
+    fn all_spots(&self) -> impl Iterator<Item = Spot> {
+        let regions = self.land.iter().chain([&self.region]);
+        regions.flat_map(Region::spots).chain(self.boundary.iter().copied())
+    }
+
+    /// Ends the boundary, and the region and the land if `scope` reaches that far.
+    fn close(&mut self, scope: Scope) -> Result<(), String> {
+        if let Some(odd) = self.letters.iter().find(|it| it.scope <= scope && it.occurrences != 2) {
+            let (name, times) = (name(odd.scope, odd.number), odd.occurrences);
+            return Err(format!("'{name}' must occur twice, not {times} time(s)"));
+        }
+        self.letters.retain(|letter| letter.scope > scope);
+        let mut boundary = std::mem::take(&mut self.boundary);
+        if boundary[..] == [LONE] {
+            self.region.lone += 1;
+        } else if boundary.contains(&LONE) {
+            return Err("a spot 0 is alone on its boundary".into());
+        } else {
+            boundary.retain(|spot| *spot != LETTERS);
+            self.region.boundaries.push(boundary);
+        }
+        if scope >= Scope::Region {
+            self.land.push(std::mem::take(&mut self.region));
+        }
+        if scope >= Scope::Land {
+            self.lands.push(std::mem::take(&mut self.land));
+        }
+        Ok(())
+    }
+}
+
+fn name(scope: Scope, number: usize) -> String {
+    let (_, alphabet, by_number) = ALPHABETS[scope as usize];
+    let letter = number.checked_sub(1).and_then(|place| alphabet.get(place..number));
+    letter.map_or_else(|| format!("{by_number}({number})"), str::to_string)
+}
+
+pub fn write(land: &[Region]) -> String {
+    // The letters of each scope, in the order in which they were met.
+    let mut met: [Vec<Spot>; 3] = Default::default();
+    let mut regions = Vec::new();
+    for region in land {
+        met[Scope::Region as usize].clear();
+        let mut parts = match region.lone {
+            0 => vec![],
+            1 => vec!["0".to_string()],
+            lone => vec![format!("0*{lone}")],
+        };
+        for boundary in &region.boundaries {
+            met[Scope::Boundary as usize].clear();
+            let sign = |&spot: &Spot| {
+                let scope = match spot {
+                    ONE | TWO => return spot.to_string(),
+                    _ if boundary.iter().filter(|&&it| it == spot).count() == 2 => Scope::Boundary,
+                    _ if region.spots().filter(|&it| it == spot).count() == 2 => Scope::Region,
+                    _ => Scope::Land,
+                };
+                let met = &mut met[scope as usize];
+                if !met.contains(&spot) {
+                    met.push(spot);
+                }
+                name(scope, 1 + met.iter().take_while(|&&it| it != spot).count())
+            };
+            parts.push(boundary.iter().map(sign).collect());
+        }
+        let genus = if region.genus == 0 { String::new() } else { format!("@{}", region.genus) };
+        regions.push(parts.join(".") + &genus);
+    }
+    regions.join("|")
+}
