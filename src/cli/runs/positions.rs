@@ -41,7 +41,7 @@ pub fn read(game: &dyn Game, path: &Path) -> Result<Vec<String>, Failure> {
         }
         match game.parse(cell) {
             Ok(_) => positions.push(cell.to_string()),
-            Err(_) if positions.is_empty() && is_title(cell) => {
+            Err(_) if positions.is_empty() && is_title(text, cell) => {
                 note(format_args!("{path}, line {number}: taking {} as a title", quote(text)));
             }
             Err(error) => return Err(bad(format!("{}: {error}", quote(cell)))),
@@ -70,9 +70,9 @@ fn first_cell(line: &str) -> &str {
 }
 
 /// Words, and not a mistyped position.
-fn is_title(cell: &str) -> bool {
-    let mut words = cell.split(|sign: char| !sign.is_alphabetic());
-    !cell.contains(['|', '*'])
+fn is_title(line: &str, cell: &str) -> bool {
+    let mut words = line.split(|sign: char| !sign.is_alphabetic());
+    !cell.contains(['|', '*', '.'])
         && !cell.starts_with(|sign: char| sign.is_ascii_digit())
         && words.any(|word| word.chars().count() >= 3)
 }

@@ -1,0 +1,12 @@
+//! Jobs, runs and reports, through the real binary.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod damage;
+mod formats;
+mod jobs;
+mod live;
+mod reports;
+mod solve;
+mod support;

@@ -1,0 +1,65 @@
+//! `sprig report`
+
+use crate::common::Scratch;
+use crate::support::{frame, outcomes, published, read_folder, solve, text, write_folder};
+
+#[test]
+fn a_row_sets_the_outcome_beside_the_conjecture() {
+    let scratch = Scratch::new();
+    let rows = solve(&scratch, "1..7");
+    assert_eq!(scratch.json(&["report", "run"], 0), rows);
+    for (row, spots) in rows.iter().zip(1..) {
+        assert_eq!((&row["target"], &row["spots"]), (&format!("0*{spots}").into(), &spots.into()));
+        assert_eq!((&row["predicted"], &row["agrees"]), (&row["outcome"], &true.into()));
+        assert_eq!(row["outcome"] == "win", row["winning_move"].is_string());
+        if let Some(to) = row["winning_move"].as_str() {
+            let children = scratch.json(&["sprouts", "moves", &spots.to_string()], 0);
+            assert!(children.iter().any(|child| child["position"] == to));
+            assert_eq!(
+                outcomes(&scratch.json(&["sprouts", "solve", &format!("{to}!")], 0)),
+                ["loss"]
+            );
+        }
+    }
+}
+
+#[test]
+fn positions_stay_text_in_every_format() {
+    let scratch = Scratch::new();
+    scratch.run(&["sprouts", "solve", "0*2+AB|AB", "AB.}AB.}]!", "--out", "run"], 0);
+    let report = |format| scratch.run(&["report", "run", "--format", format], 0).stdout;
+
+    let markdown = report("md");
+    assert!(markdown.contains(r"| 0\*2+AB\|AB "), "{markdown}");
+    let bars = |line: &str| line.replace(r"\|", "").matches('|').count();
+    assert!(markdown.lines().count() == 4 && markdown.lines().all(|line| bars(line) == 7));
+
+    let latex = report("latex");
+    assert!(latex.starts_with("\\begin{tabular}{llrlrr}\n") && latex.ends_with("\\end{tabular}\n"));
+    assert!(latex.contains(r"0*2+AB\textbar{}AB") && latex.contains(r"AB.\}AB.\}]!"), "{latex}");
+
+    let titles = "target,spots,outcome,nimber,predicted,agrees,winning_move,seconds,expansions";
+    assert!(report("csv").starts_with(&format!("{titles}\n0*2+AB|AB,,win,1,,,")));
+    scratch.run(&["report", "run", "--to", "table.csv"], 0);
+    assert_eq!(scratch.read("table.csv"), report("csv"));
+    assert_eq!(
+        outcomes(&scratch.json(&["sprouts", "solve", "--from", "table.csv"], 0)),
+        ["win"; 2]
+    );
+}
+
+#[test]
+fn runs_are_joined_unless_they_disagree() {
+    let scratch = Scratch::new();
+    scratch.run(&["sprouts", "solve", "3..6", "--out", "other"], 0);
+    solve(&scratch, "1..4");
+    assert_eq!(outcomes(&scratch.json(&["report", "other", "run"], 0)), published(6));
+
+    let mut files = read_folder(&scratch.path("run"));
+    let record = [text("0*3"), vec![0; 9], text(r#"{"values":{"outcome":"loss"}}"#)].concat();
+    files.get_mut("journal.sprig").unwrap().extend(frame(1, 3, 1, &record));
+    write_folder(&scratch, &files);
+    assert_eq!(scratch.json(&["report", "run"], 0)[2]["agrees"], false);
+    let refusal = scratch.run(&["report", "other", "run"], 1).stderr;
+    assert!(refusal.contains("two values for the outcome of 0*3"), "{refusal}");
+}
