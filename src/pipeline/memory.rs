@@ -2,13 +2,16 @@
 //! The division follows from the job and never from a measurement, so a search can be repeated.
 
 use super::Target;
-use super::job::JobError;
+use super::job::{JobError, Settings};
+use crate::search::machine;
 use crate::text::units::size;
 
 /// The binary, the main thread, and the buffers of loading and saving.
-const PROGRAM: u64 = 12 << 20;
+const PROGRAM: u64 = 9 << 20;
 /// A worker's stack, its path and its lists of children.
-const THREAD: u64 = 1 << 20;
+const THREAD: u64 = 2 << 20;
+/// Unless a number of threads is given, they get at most one part in this many.
+const THREADS: u64 = 4;
 /// A target's entries in the job, the ledger and the coordinator, besides its name.
 const TARGET: u64 = 640;
 /// How often a target's name is held at once.
@@ -25,6 +28,7 @@ const LEAST_TABLES: u64 = 4 << 20;
 #[derive(Debug, Clone, Copy)]
 pub struct Allowance {
     pub cap: u64,
+    pub threads: usize,
     pub tables: u64,
     /// Bytes that may wait for a full disk before the run gives up.
     pub unsaved: usize,
@@ -33,7 +37,10 @@ pub struct Allowance {
 }
 
 impl Allowance {
-    pub fn divide(cap: u64, threads: usize, targets: &[Target]) -> Result<Allowance, JobError> {
+    pub fn divide(settings: &Settings, targets: &[Target]) -> Result<Allowance, JobError> {
+        let cap = settings.memory.unwrap_or_else(machine::default_memory);
+        let fitting = || machine::cores().min((cap / THREADS / THREAD) as usize);
+        let threads = settings.threads.map_or_else(fitting, usize::from).max(1);
         let each = |target: &Target| TARGET + NAME_COPIES * target.name.len() as u64;
         let fixed = PROGRAM + THREAD * threads as u64 + targets.iter().map(each).sum::<u64>();
         let buffer = cap / BUFFER;
@@ -48,6 +55,16 @@ impl Allowance {
             )));
         }
         let hints = (buffer / HINT_BYTES).min(MOST_HINTS) as usize;
-        Ok(Allowance { cap, tables, unsaved: buffer as usize, hints })
+        Ok(Allowance { cap, threads, tables, unsaved: buffer as usize, hints })
+    }
+}
+
+/// Makes the allocator hand large blocks back to the system when they are freed. By default glibc
+/// learns to keep them, once for each thread: 6M more with 32 threads under a cap of 100M.
+pub fn return_large_blocks() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: `mallopt` takes two plain numbers, and changes the setting under glibc's own lock.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 128 << 10);
     }
 }

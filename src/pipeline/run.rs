@@ -9,7 +9,7 @@ use super::checkpoints::{self, Checkpoints};
 use super::coordinator::Coordinator;
 use super::job::Job;
 use super::load::Loader;
-use super::memory::Allowance;
+use super::memory::{self, Allowance};
 use super::transport::{Local, Transport};
 use super::workload::{Engine, Resources};
 use super::{Ledger, Results, RunError, Signals, Snapshot, Watcher, Workload};
@@ -43,7 +43,8 @@ pub fn run(
     watcher: &mut dyn Watcher,
 ) -> Result<(Results, Ending), RunError> {
     let (start, settings) = (Instant::now(), &request.job.settings);
-    let allowance = Allowance::divide(settings.memory(), settings.threads(), workload.targets())?;
+    let allowance = Allowance::divide(settings, workload.targets())?;
+    memory::return_large_blocks();
     let open = |path| Writer::open(path, workload.rules(), request.job.to_stored());
     let mut folder = request.folder.map(open).transpose()?;
     let mut results = Results { workload, ledger: Ledger::default() };
@@ -82,7 +83,7 @@ impl Turn<'_> {
         watcher: &mut dyn Watcher,
     ) -> Result<Ending, RunError> {
         let settings = &self.request.job.settings;
-        let threads = settings.threads();
+        let threads = self.allowance.threads;
         if let Some((mut writer, saved)) = folder {
             let (engine, should_stop) = (self.engine.as_ref(), &|| self.should_stop());
             if !(Loader { engine, threads, should_stop, watcher }).load(&saved, &mut writer)? {

@@ -9,6 +9,7 @@ use crate::pipeline::job::{MOST_BYTES, MOST_TARGETS, quote};
 use crate::text::{Line, Lines, plain_punctuation};
 
 const LONGEST_LINE: usize = 64 << 10;
+const SEPARATORS: [char; 3] = ['\t', ',', ';'];
 
 /// Reads one position, as typed on the command line.
 pub fn parse(game: &dyn Game, text: &str) -> Result<Vec<Land>, Failure> {
@@ -20,6 +21,7 @@ pub fn parse(game: &dyn Game, text: &str) -> Result<Vec<Land>, Failure> {
 pub fn read(game: &dyn Game, path: &Path) -> Result<Vec<String>, Failure> {
     let lines = Lines::open(path, LONGEST_LINE)?;
     let (path, mut positions, mut bytes) = (lines.path().to_string(), Vec::new(), 0);
+    let mut is_tab_table = false;
     for line in lines {
         let Line { number, text } = line?;
         let bad = |cause: String| Failure::BadInput(format!("{path}, line {number}: {cause}"));
@@ -29,16 +31,24 @@ pub fn read(game: &dyn Game, path: &Path) -> Result<Vec<String>, Failure> {
             return Err(bad(format!("past the limit of {limit}")));
         }
         let text = plain_punctuation(&text);
+        // In a list a leading tab is an indent, and in a table it is an empty cell.
+        let lacks_first_cell = is_tab_table && text.starts_with('\t');
         let text = text.trim();
         if text.chars().all(|sign| ",;\"".contains(sign) || sign.is_whitespace()) {
             continue;
         }
         let cell = first_cell(text);
-        if cell.starts_with('#') || cell.starts_with("//") {
+        if ["#", "//", "```"].iter().any(|mark| cell.starts_with(mark)) {
             continue;
-        } else if cell.is_empty() {
+        } else if positions.is_empty()
+            && let Some(column @ 1..) = titled_column(text)
+        {
+            let column = column + 1;
+            return Err(bad(format!("the positions are in column {column}: make it the first")));
+        } else if cell.is_empty() || lacks_first_cell {
             return Err(bad("the first column is empty".to_string()));
         }
+        is_tab_table |= text.contains('\t');
         match game.parse(cell) {
             Ok(_) => positions.push(cell.to_string()),
             Err(_) if positions.is_empty() && is_title(text, cell) => {
@@ -61,12 +71,21 @@ fn first_cell(line: &str) -> &str {
     {
         return cell.trim();
     }
-    let cell = line.split(['\t', ',', ';']).next().unwrap_or(line);
+    let cell = line.split(SEPARATORS).next().unwrap_or(line);
     let mut gaps = cell.match_indices(' ').map(|(at, _)| cell.split_at(at));
     let gap = gaps.find(|(before, after)| {
         !before.trim_end().ends_with(OPERATORS) && !after.trim_start().starts_with(OPERATORS)
     });
     gap.map_or(cell, |(before, _)| before).trim()
+}
+
+/// The column whose title says that it has the positions. Numbers in another column could pass
+/// for positions too.
+fn titled_column(line: &str) -> Option<usize> {
+    line.split(SEPARATORS).position(|title| {
+        let title = title.trim_matches([' ', '"']).to_lowercase();
+        matches!(title.trim_end_matches('s'), "position" | "target" | "land")
+    })
 }
 
 /// Words, and not a mistyped position.

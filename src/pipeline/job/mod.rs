@@ -9,7 +9,6 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{Workload, workloads};
-use crate::search::machine;
 
 pub use spec::Spec;
 
@@ -63,14 +62,6 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub fn threads(&self) -> usize {
-        self.threads.map_or_else(machine::cores, usize::from).max(1)
-    }
-
-    pub fn memory(&self) -> u64 {
-        self.memory.unwrap_or_else(machine::default_memory)
-    }
-
     pub fn checkpoint_every(&self) -> Duration {
         self.checkpoint_every.unwrap_or(CHECKPOINT_EVERY)
     }

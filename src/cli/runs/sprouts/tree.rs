@@ -48,8 +48,8 @@ impl Tree {
                     Err(RecvTimeoutError::Timeout) => {}
                     ended => break ended.ok().flatten(),
                 }
-                // The walk's tables double when they grow, so half the cap is as far as is safe.
-                full |= machine::resident_memory().is_some_and(|used| used > cap / 2);
+                // A table that grows needs three times its size for a moment.
+                full |= machine::resident_memory().is_some_and(|used| used > cap / 3);
                 if full || self.search.time.is_some_and(|time| start.elapsed() >= time) {
                     stop.store(true, Ordering::Relaxed);
                 }
