@@ -42,19 +42,19 @@ impl Format {
                     table.rows().map(move |row| join(keys().map(|key| csv(row.get(key))), ","));
                 Box::new(once(join(keys().map(String::from), ",")).chain(rows))
             }
-            Format::Table => self.aligned(table, |_| (None, None, None)),
+            Format::Table => self.aligned(table, |_| [None, None, None]),
             Format::Md => self.aligned(table, |columns| {
                 let rule = columns.iter().map(|shown| {
                     "-".repeat(shown.width - 1) + if shown.numeric { ":" } else { "-" }
                 });
-                (None, Some(Format::Md.line(rule)), None)
+                [None, Some(Format::Md.line(rule)), None]
             }),
             Format::Latex => self.aligned(table, |columns| {
                 let sides =
                     join(columns.iter().map(|c| if c.numeric { "r" } else { "l" }.into()), "");
                 let rule = || r"\hline".to_string();
                 let top = format!("\\begin{{tabular}}{{{sides}}}\n{}", rule());
-                (Some(top), Some(rule()), Some(rule() + "\n\\end{tabular}"))
+                [Some(top), Some(rule()), Some(rule() + "\n\\end{tabular}")]
             }),
         }
     }
@@ -64,10 +64,10 @@ impl Format {
     fn aligned<'a>(
         self,
         table: &'a Table,
-        frame: fn(&[Shown]) -> (Option<String>, Option<String>, Option<String>),
+        frame: fn(&[Shown]) -> [Option<String>; 3],
     ) -> Box<dyn Iterator<Item = String> + 'a> {
         let columns = self.measure(table);
-        let (top, rule, bottom) = frame(&columns);
+        let [top, rule, bottom] = frame(&columns);
         let titles = self.line(columns.iter().map(|shown| shown.pad(shown.column.title)));
         let rows = table.rows().map(move |row| {
             self.line(columns.iter().map(|shown| shown.pad(&self.cell(&row, shown.column))))
