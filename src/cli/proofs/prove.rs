@@ -1,0 +1,156 @@
+//! `sprig prove`.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Instant;
+
+use serde_json::json;
+
+use super::check::{use_threads, verify};
+use super::meter::Meter;
+use super::saved::{Saved, check_destination};
+use super::targets;
+use crate::cli::options::SearchOptions;
+use crate::cli::output::note;
+use crate::cli::{Done, Failure, Output};
+use crate::games::Nimber;
+use crate::pipeline::Signals;
+use crate::proof::check::Certificate;
+use crate::proof::prove::{Effort, Goal, Options, ProveError, decide};
+use crate::proof::{certify, explain};
+use crate::search::nimber::Table;
+use crate::store::spr::{self, Entry, Reader};
+
+/// A target that the run has no result for is searched for this many expansions.
+const OPEN_TARGET_BUDGET: u64 = 5_000;
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// For `sprig check`, GLOP and SPOTS
+    Spr,
+    /// For a person: every move and its reply, cross-linked
+    #[value(alias = "markdown")]
+    Md,
+}
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The run folder
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+
+    /// What to prove: 12, 1..20, 5x5 or a position [default: all that the run has solved]
+    #[arg(value_name = "TARGET")]
+    targets: Vec<String>,
+
+    /// The file to write
+    #[arg(long, value_name = "FILE")]
+    to: PathBuf,
+
+    /// [default: md if --to ends in .md, or else spr]
+    #[arg(long, ignore_case = true)]
+    format: Option<Format>,
+
+    /// The surface of the spot counts [default: that of the run]
+    #[arg(long, value_name = "S", value_parser = targets::parse_surface)]
+    surface: Option<i16>,
+
+    #[command(flatten)]
+    search: SearchOptions,
+}
+
+pub fn run(arguments: Arguments, output: &mut Output) -> Result<Done, Failure> {
+    let Arguments { search, to, .. } = &arguments;
+    let effort = search.time.map_or(Effort::Quick, |time| Effort::Until(Instant::now() + time));
+    check_destination(to)?;
+    use_threads(search.threads);
+    let saved = Saved::open(&arguments.folder)?;
+    let signals = Signals::install().map_err(Failure::failed)?;
+    let table = saved.table(search.memory() / 2)?;
+    let targets = goals(&arguments, &saved, &table, &signals.stop)?;
+
+    let meter = Meter::open_ended();
+    let report = &|size| meter.show(format!("shrinking the proof: {size} positions"));
+    let (seed, memory) = (search.seed.unwrap_or(0), search.memory() / 4);
+    let options = Options { effort, seed, memory, stop: &signals.stop, report };
+    let certificate = match certify(&table, &targets, &options, &verify) {
+        Ok(certificate) => certificate,
+        Err(ProveError::Stopped) => {
+            note("Stopped before the proof was whole, so nothing is written");
+            return Ok(Done::Stopped);
+        }
+        Err(error) => return Err(Failure::failed(error)),
+    };
+    drop(meter);
+
+    let names: Vec<String> = targets.iter().map(|(name, _)| name.clone()).collect();
+    let by_ending =
+        if to.extension().is_some_and(|it| it == "md") { Format::Md } else { Format::Spr };
+    match arguments.format.unwrap_or(by_ending) {
+        Format::Md => spr::replace(to, |file| explain::markdown(&certificate, &names, file))?,
+        Format::Spr => save(&certificate, to)?,
+    }
+    let (file, positions) = (to.display().to_string(), certificate.entries().len());
+    if output.json {
+        let outcome = |goal| if goal == Goal::Nimber(Nimber::ZERO) { "loss" } else { "win" };
+        let claim =
+            |(name, goal): &(String, Goal)| json!({"target": name, "outcome": outcome(*goal)});
+        let claims: Vec<_> = targets.iter().map(claim).collect();
+        output.object(
+            &json!({"valid": true, "positions": positions, "claims": claims, "file": file}),
+        )?;
+    } else {
+        let count = names.len();
+        output
+            .line(format_args!("{file}: {positions} positions prove {count} target(s), checked"))?;
+    }
+    Ok(Done::Finished)
+}
+
+/// The targets, each with what the run found for it.
+fn goals(
+    arguments: &Arguments,
+    saved: &Saved,
+    table: &Arc<Table>,
+    stop: &AtomicBool,
+) -> Result<Vec<(String, Goal)>, Failure> {
+    let own = saved.results.workload.targets().iter().map(|target| target.name.clone());
+    let own: Vec<String> = own.collect();
+    let genus = || own.first()?.rsplit_once('@')?.1.parse().ok();
+    let asked =
+        targets::positions(&arguments.targets, arguments.surface.or_else(genus).unwrap_or(0))?;
+    let mut goals = Vec::new();
+    for name in if asked.is_empty() { &own } else { &asked } {
+        let bad = |error| Failure::BadInput(format!("the target {name:.80}: {error}"));
+        let lands = table.game().parse(name).map_err(bad)?;
+        let mut goal = saved.goal(name);
+        if goal.is_none() && !asked.is_empty() {
+            let loses = decide(table, &lands, Nimber::ZERO, OPEN_TARGET_BUDGET, stop);
+            let Some(loses) = loses.map_err(Failure::failed)?.0 else {
+                return Err(Failure::Failed(format!("the run has not solved {name:.80}")));
+            };
+            goal = Some(if loses { Goal::Nimber(Nimber::ZERO) } else { Goal::Win });
+        }
+        match goal {
+            Some(goal) => goals.push((name.clone(), goal)),
+            None => note(format_args!("warning: {name:.80} is not solved yet, and is left out")),
+        }
+    }
+    if goals.is_empty() {
+        return Err(Failure::failed("the run has not solved any target yet"));
+    }
+    Ok(goals)
+}
+
+/// Writes a checked proof, and makes sure that the file says what was checked.
+fn save(certificate: &Certificate, path: &Path) -> Result<(), Failure> {
+    let lines = certificate.entries().iter().map(|entry| (&entry.position, entry.nimber));
+    spr::write(path, certificate.kind(), lines)?;
+    if path.is_file()
+        && Reader::open(path)?.collect::<Result<Vec<Entry>, _>>()? != certificate.entries()
+    {
+        return Err(Failure::Failed(format!("{} does not read back as written", path.display())));
+    }
+    Ok(())
+}

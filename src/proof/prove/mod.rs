@@ -1,0 +1,102 @@
+//! Finds a small proof, guided by a table of nimbers that may have gaps.
+
+mod anneal;
+mod builder;
+mod facts;
+mod graph;
+mod selection;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Instant;
+
+use crate::games::{Game, Land, Nimber};
+use crate::search::nimber::{SearchError, Table};
+use builder::Builder;
+use facts::Facts;
+use graph::Graph;
+
+pub fn tune(name: &str, default: f32) -> f32 {
+    static ALL: std::sync::LazyLock<Vec<(String, f32)>> = std::sync::LazyLock::new(|| {
+        std::env::vars()
+            .filter_map(|(k, v)| Some((k.strip_prefix("T_")?.to_string(), v.parse().ok()?)))
+            .collect()
+    });
+    ALL.iter().find(|it| it.0 == name).map_or(default, |it| it.1)
+}
+
+/// What to prove of a position.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Goal {
+    Win,
+    /// A loss is nimber 0.
+    Nimber(Nimber),
+}
+
+/// How long to look for a smaller proof, once there is one.
+#[derive(Debug, Clone, Copy)]
+pub enum Effort {
+    /// A fixed amount of work, so that one table and seed give one proof.
+    Quick,
+    Until(Instant),
+}
+
+#[derive(Clone, Copy)]
+pub struct Options<'a> {
+    pub effort: Effort,
+    pub seed: u64,
+    /// The bytes that the search for a small proof may hold, beside the table.
+    pub memory: u64,
+    /// Ends the search. That is an error only before the first whole proof.
+    pub stop: &'a AtomicBool,
+    /// Is told the size of the smallest proof now and then.
+    pub report: &'a dyn Fn(usize),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ProveError {
+    #[error(transparent)]
+    Search(#[from] SearchError),
+    #[error("stopped before the proof was whole")]
+    Stopped,
+    #[error("the stored nimbers contradict the rules at {0}: one of them is false")]
+    FalseFact(String),
+    #[error("the solver and the checker do not both read {0}")]
+    Foreign(String),
+    #[error("the checker rejects the proof, so the solver or a stored nimber is wrong: {0}")]
+    Rejected(String),
+}
+
+/// The entries of a small proof of all `goals`.
+///
+/// The proof follows `rules`, or else the table's game, and the lands given and returned are
+/// theirs. A loss for which `needs_no_support` holds becomes an entry without more ado.
+pub fn prove(
+    table: &Arc<Table>,
+    rules: Option<&dyn Game>,
+    needs_no_support: &dyn Fn(&[u8]) -> bool,
+    goals: &[(Vec<Land>, Goal)],
+    options: &Options,
+) -> Result<Vec<(Land, Nimber)>, ProveError> {
+    let facts = Facts::new(table, rules, options.seed, options.stop);
+    let mut graph = Graph::new(facts, options.memory / 2, needs_no_support);
+    let goals: Vec<_> = goals.iter().map(|(lands, goal)| graph.goal(lands, *goal)).collect();
+    let mut builder = Builder::new(graph, options.seed);
+    let entries =
+        anneal::smallest(&mut builder, &goals, options.effort, options.memory, options.report)?;
+    let nodes = entries.into_iter().map(|id| &builder.graph.nodes[id as usize]);
+    Ok(nodes.map(|node| (node.land.clone(), node.nimber)).collect())
+}
+
+/// Whether a sum has that nimber, if about `budget` expansions tell, and how many were spent.
+pub fn decide(
+    table: &Arc<Table>,
+    lands: &[Land],
+    nimber: Nimber,
+    budget: u64,
+    stop: &AtomicBool,
+) -> Result<(Option<bool>, u64), ProveError> {
+    let mut facts = Facts::new(table, None, 0, stop);
+    let lands: Vec<&[u8]> = lands.iter().map(|land| &**land).collect();
+    Ok((facts.decide(&lands, nimber, budget)?, facts.expansions()))
+}
