@@ -1,14 +1,19 @@
 //! Flipped bytes, cut files and lost files.
 
+use rustix::process::Signal;
+
 use crate::common::Scratch;
 use crate::support::{
-    Files, nimbers, outcomes, published, read_folder, solve, status, write_folder,
+    ENDLESS, Files, Live, nimbers, outcomes, published, read_folder, solve, status, wait_until,
+    write_folder,
 };
 
 /// A stopped run with results, facts and hints, and its number of nimbers.
 fn stopped_run(scratch: &Scratch) -> (Files, u64) {
     solve(scratch, "1..9");
-    scratch.run(&["sprouts", "solve", "1..9,63", "--out", "run", "--time", "200ms"], 3);
+    let live = Live::start(scratch, &ENDLESS);
+    wait_until(|| scratch.json(&["report", "run"], 0)[8]["expansions"].as_u64() > Some(1_000));
+    assert_eq!(live.stop(Signal::TERM), Some(3));
     scratch.run(&["sprouts", "solve", "1..10", "--out", "run", "--time", "0s"], 3);
     let mut files = read_folder(&scratch.path("run"));
     files.remove("lock");

@@ -31,7 +31,7 @@ fn interrupts_save_and_exit_with_3() {
     for (signal, arguments) in [(Signal::INT, &ENDLESS[..]), (Signal::TERM, &["resume", "run"])] {
         let live = Live::start(&scratch, arguments);
         let expansions = || scratch.json(&["report", "run"], 0)[8]["expansions"].as_u64().unwrap();
-        wait_until(|| status(&scratch, "solved") == 8 && expansions() > spent);
+        wait_until(|| status(&scratch, "solved") == 8 && expansions() > spent + 1_000);
         assert_eq!(live.stop(signal), Some(3));
         assert!(scratch.read("log").contains("1 of 9 targets open. To go on: sprig resume run"));
         spent = expansions();
@@ -108,7 +108,7 @@ fn a_run_outlasts_a_disk_that_is_full_for_a_while() {
 fn the_process_stays_inside_a_small_cap() {
     let scratch = Scratch::new();
     let live = Live::start(&scratch, &[&ENDLESS[..], &["--memory", "32M"]].concat());
-    wait_until(|| status(&scratch, "expansions").as_u64() > Some(15_000));
+    wait_until(|| status(&scratch, "expansions").as_u64() > Some(40_000));
     let figures = std::fs::read_to_string(format!("/proc/{}/status", live.pid().as_raw_nonzero()));
     let figures = figures.unwrap();
     let peak = figures.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
