@@ -25,11 +25,15 @@ pub struct Finding {
 pub struct Ledger {
     records: HashMap<String, TargetRecord>,
     unsaved: BTreeSet<String>,
+    /// Whether the results rest on nimbers that were taken on trust.
+    pub unchecked: bool,
 }
 
 impl Ledger {
-    pub fn new(records: HashMap<String, TargetRecord>) -> Ledger {
-        Ledger { records, unsaved: BTreeSet::new() }
+    /// Takes the records out of a saved run.
+    pub fn of(saved: &mut SavedRun) -> Ledger {
+        let (records, unchecked) = (std::mem::take(&mut saved.targets), saved.unchecked);
+        Ledger { records, unsaved: BTreeSet::new(), unchecked }
     }
 
     pub fn finding(&self, target: &str) -> Finding {
@@ -66,6 +70,7 @@ impl Ledger {
 
     /// Adds the findings and the effort of another run of the same rules.
     pub fn merge(&mut self, other: &Ledger) -> Result<(), RunError> {
+        self.unchecked |= other.unchecked;
         for (target, record) in &other.records {
             self.learn(target, other.finding(target))?;
             self.charge(target, record.seconds, record.expansions);
@@ -106,7 +111,7 @@ impl Results {
             let wanted = workload.rules().to_string();
             return Err(StoreError::OtherRules { path: saved.path, found, wanted }.into());
         }
-        let ledger = Ledger::new(std::mem::take(&mut saved.targets));
+        let ledger = Ledger::of(&mut saved);
         Ok((job, Results { workload, ledger }, saved))
     }
 

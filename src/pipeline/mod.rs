@@ -10,6 +10,7 @@ mod ledger;
 mod load;
 mod memory;
 mod policy;
+pub mod proofs;
 mod run;
 mod signals;
 #[cfg(test)]

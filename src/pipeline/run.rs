@@ -10,6 +10,7 @@ use super::coordinator::Coordinator;
 use super::job::Job;
 use super::load::Loader;
 use super::memory::{self, Allowance};
+use super::proofs::Imports;
 use super::transport::{Local, Transport};
 use super::workload::{Engine, Resources};
 use super::{Ledger, Results, RunError, Signals, Snapshot, Watcher, Workload};
@@ -25,6 +26,7 @@ pub struct Request<'a> {
     /// Overrides the job's time limit, for this process only.
     pub time: Option<Duration>,
     pub signals: &'a Signals,
+    pub imports: &'a Imports,
 }
 
 #[derive(Debug)]
@@ -50,17 +52,20 @@ pub fn run(
     let mut results = Results { workload, ledger: Ledger::default() };
     if let Some((_, saved)) = &mut folder {
         saved.warnings.iter().for_each(|warning| watcher.warn(warning));
-        results.ledger = Ledger::new(std::mem::take(&mut saved.targets));
+        results.ledger = Ledger::of(saved);
     }
 
     let coordinator = Coordinator::new(&mut results);
-    if coordinator.is_finished() {
+    if coordinator.is_finished() && request.imports.files.is_empty() {
         return Ok((results, Ending::Finished));
     }
     let resources = Resources { memory: allowance.tables, folder: request.folder };
     let engine = coordinator.results.workload.engine(&resources)?;
     let mut turn = Turn { request, start, allowance, coordinator, engine, checkpoints: None };
-    let ending = turn.take(folder, watcher).unwrap_or_else(Ending::Failed);
+    let ending = match turn.take(folder, watcher) {
+        Err(bad_input @ RunError::Job(_)) => return Err(bad_input),
+        ending => ending.unwrap_or_else(Ending::Failed),
+    };
     // Freeing a large table takes seconds, which the results need not wait for.
     let Turn { engine, .. } = turn;
     let _ = std::thread::Builder::new().spawn(move || drop(engine));
@@ -79,16 +84,23 @@ struct Turn<'a> {
 impl Turn<'_> {
     fn take(
         &mut self,
-        folder: Option<(Writer, SavedRun)>,
+        mut folder: Option<(Writer, SavedRun)>,
         watcher: &mut dyn Watcher,
     ) -> Result<Ending, RunError> {
         let settings = &self.request.job.settings;
         let threads = self.allowance.threads;
-        if let Some((mut writer, saved)) = folder {
-            let (engine, should_stop) = (self.engine.as_ref(), &|| self.should_stop());
-            if !(Loader { engine, threads, should_stop, watcher }).load(&saved, &mut writer)? {
-                return Ok(Ending::Stopped);
-            }
+        let (engine, should_stop) = (self.engine.as_ref(), &|| self.should_stop());
+        if let Some((writer, saved)) = &mut folder
+            && !(Loader { engine, threads, should_stop, watcher }).load(saved, writer)?
+        {
+            return Ok(Ending::Stopped);
+        }
+        let into = folder.as_mut().map(|(writer, saved)| (saved.path.as_path(), writer));
+        if !self.request.imports.bring(engine, into, should_stop, watcher)? {
+            return Ok(Ending::Stopped);
+        }
+        self.coordinator.results.ledger.unchecked |= self.request.imports.are_unchecked();
+        if let Some((writer, saved)) = folder {
             let (every, before) = (settings.checkpoint_every(), saved.samples.last().copied());
             let before = before.unwrap_or_default();
             self.checkpoints = Some(Checkpoints::new(writer, every, self.allowance, before));

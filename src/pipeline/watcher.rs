@@ -28,6 +28,9 @@ pub trait Watcher {
     /// Called several times a second, whatever the workers are doing.
     fn searching(&mut self, snapshot: &Snapshot);
 
+    /// The proof of `target` is being made, after `done` of `total`.
+    fn proving(&mut self, _target: &str, _done: u64, _total: u64) {}
+
     /// Something that the user should read, though the run goes on.
     fn note(&mut self, text: &str);
 

@@ -10,7 +10,9 @@ use std::sync::atomic::AtomicBool;
 
 use serde_json::{Map, Value};
 
+use super::workloads::nimbers::Nimbers;
 use super::{Finding, RunError};
+use crate::search::nimber::Table;
 use crate::store::Frame;
 
 /// Something that a job asks for, and a row of its report.
@@ -52,6 +54,11 @@ pub trait Workload: Send + Sync {
 
     /// The cells of those columns, and any further keys for `--json`.
     fn row(&self, target: &Target, finding: &Finding) -> Row;
+
+    /// Its game, if its facts are nimbers, which can be proved, exported and merged.
+    fn nimbers(&self) -> Option<&Nimbers> {
+        None
+    }
 }
 
 /// What an engine may use.
@@ -109,6 +116,11 @@ pub trait Engine: Send + Sync {
 
     /// Called several times a second, so it is cheap.
     fn gauges(&self) -> Gauges;
+
+    /// Its table, if its facts are nimbers, which can be imported.
+    fn table(&self) -> Option<&Arc<Table>> {
+        None
+    }
 }
 
 /// What a worker did with a question.

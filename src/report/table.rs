@@ -4,10 +4,16 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
+use crate::pipeline::proofs;
 use crate::pipeline::{Column, Ledger, Results, Row, RunError, Target, Workload};
 
 const SECONDS: Column = Column { key: "seconds", title: "Seconds" };
 const EXPANSIONS: Column = Column { key: "expansions", title: "Expansions" };
+const PROOF: [Column; 2] = [
+    Column { key: proofs::POSITIONS, title: "Proof size" },
+    Column { key: proofs::CHECKED, title: "Checked" },
+];
+const UNCHECKED: Column = Column { key: "unchecked", title: "Rests on unchecked input" };
 
 pub struct Table<'a> {
     /// The game and its convention.
@@ -21,9 +27,15 @@ impl<'a> Table<'a> {
     /// A row for each target of the run, in the job's order.
     pub fn of(run: &'a Results) -> Table<'a> {
         let workload = run.workload.as_ref();
+        let proved = |it: &Target| run.ledger.finding(&it.name).notes.contains_key(proofs::CHECKED);
+        let mut columns = workload.columns();
+        columns
+            .extend(workload.targets().iter().any(proved).then_some(PROOF).into_iter().flatten());
+        columns.extend(run.ledger.unchecked.then_some(UNCHECKED));
+        columns.extend([SECONDS, EXPANSIONS]);
         Table {
             rules: workload.rules(),
-            columns: [workload.columns(), vec![SECONDS, EXPANSIONS]].concat(),
+            columns,
             targets: workload.targets().iter().map(|target| (workload, target)).collect(),
             ledger: Cow::Borrowed(&run.ledger),
         }
@@ -46,7 +58,14 @@ impl<'a> Table<'a> {
 
     pub fn rows(&self) -> impl Iterator<Item = Row> {
         self.targets.iter().map(|(workload, target)| {
-            let mut row = workload.row(target, &self.ledger.finding(&target.name));
+            let finding = self.ledger.finding(&target.name);
+            let mut row = workload.row(target, &finding);
+            for Column { key, .. } in PROOF.into_iter().filter(|it| self.columns.contains(it)) {
+                row.insert(key.into(), finding.notes.get(key).cloned().into());
+            }
+            if self.ledger.unchecked {
+                row.insert(UNCHECKED.key.into(), true.into());
+            }
             let (seconds, expansions) = self.ledger.effort(&target.name);
             row.insert(SECONDS.key.into(), ((seconds * 1e3).round() / 1e3).into());
             row.insert(EXPANSIONS.key.into(), expansions.into());

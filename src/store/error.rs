@@ -38,7 +38,7 @@ impl StoreError {
         move |source| StoreError::Read { path: path.to_path_buf(), source }
     }
 
-    pub(super) fn writing(path: &Path) -> impl FnOnce(io::Error) -> StoreError {
+    pub fn writing(path: &Path) -> impl FnOnce(io::Error) -> StoreError {
         move |source| StoreError::Write { path: path.to_path_buf(), source }
     }
 }

@@ -31,6 +31,8 @@ pub struct SavedRun {
     pub samples: Vec<Sample>,
     /// The number of facts.
     pub fact_count: u64,
+    /// Whether the run ever took nimbers on trust.
+    pub unchecked: bool,
     /// What is damaged, in words for the user.
     pub warnings: Vec<String>,
     pub(super) damage: HashMap<&'static str, Damage>,
@@ -113,6 +115,7 @@ impl SavedRun {
         let mut frames = Frames::open(&path)?;
         for frame in frames.by_ref().take(most) {
             let frame = frame?;
+            self.unchecked |= frame.kind == Kind::UNCHECKED;
             if frame.kind != Kind::HEADER {
                 visit(self, frame);
             } else if let Some(Ok(Header { rules: found, .. })) = frame.records().next() {

@@ -26,6 +26,8 @@ impl Kind {
     pub const SAMPLES: Kind = Kind(4);
     pub const NIMBERS: Kind = Kind(5);
     pub const HINTS: Kind = Kind(6);
+    /// Has no records: it marks a run that took nimbers on trust.
+    pub const UNCHECKED: Kind = Kind(20);
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -66,6 +66,9 @@ impl Writer {
         if saved.damage[HINTS].bytes() > 0 {
             Log::open(&self.path.join(HINTS), &self.header)?.mend(saved.damage[HINTS])?;
         }
+        if saved.unchecked {
+            self.mark_unchecked()?;
+        }
         // The last sample no longer describes the file of facts.
         saved.samples.last().map_or(Ok(()), |&last| self.checkpoint(last))
     }
@@ -87,6 +90,14 @@ impl Writer {
 
     pub fn add_to_journal(&mut self, frame: &Frame) {
         self.journal.push(frame);
+    }
+
+    /// Marks the run as resting on unchecked input. Two files carry the mark, against damage.
+    pub fn mark_unchecked(&mut self) -> Result<(), StoreError> {
+        let mark = Frame { kind: Kind::UNCHECKED, count: 0, payload: Vec::new() };
+        self.journal.push(&mark);
+        self.facts.push(&mark);
+        self.journal.sync().and(self.facts.sync())
     }
 
     /// The bytes that the disk has not taken yet.

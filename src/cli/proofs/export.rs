@@ -1,12 +1,13 @@
 //! `sprig export`.
 
+use std::io;
 use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::saved::{Saved, check_destination};
+use crate::cli::output::note;
 use crate::cli::{Done, Failure, Output};
-use crate::search::machine;
+use crate::pipeline::RunError;
 use crate::store::spr::{self, Kind};
 
 #[derive(clap::Args)]
@@ -21,16 +22,25 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, output: &mut Output) -> Result<Done, Failure> {
-    check_destination(&arguments.to)?;
-    let saved = Saved::open(&arguments.folder)?;
-    let table = saved.table(machine::default_memory())?;
-    let mut lines = Vec::new();
-    table.for_each_nimber(|land, nimber| lines.push((table.game().write(land), nimber)));
-    lines.sort_unstable();
-    let (count, file) = (lines.len(), arguments.to.display().to_string());
-    spr::write(&arguments.to, Kind::Nimbers, lines)?;
+    let source = super::open(&arguments.folder, &arguments.to)?;
+    let mut count = 0u64;
+    spr::replace(&arguments.to, |file| {
+        writeln!(file, "{}", Kind::Nimbers.header())?;
+        let mut write = |land: &str, nimber| {
+            count += 1;
+            writeln!(file, "{land} {nimber}").map_err(RunError::failed)
+        };
+        source.facts(&mut write).map_err(io::Error::other)
+    })?;
+    let (file, unchecked) = (arguments.to.display().to_string(), source.saved.unchecked);
+    if unchecked {
+        note(format_args!(
+            "warning: these nimbers rest on unchecked input, taken with --trust. \
+             A .spr file cannot carry that mark"
+        ));
+    }
     if output.json {
-        output.object(&json!({"file": file, "positions": count}))?;
+        output.object(&json!({"file": file, "positions": count, "unchecked": unchecked}))?;
     } else {
         output.line(format_args!("{file}: {count} nimbers"))?;
     }

@@ -2,12 +2,17 @@
 
 mod check;
 mod export;
+mod merge;
 mod meter;
 mod prove;
-mod saved;
 mod targets;
 
+use std::path::Path;
+
+use super::output::note;
 use super::{Done, Failure, Output};
+use crate::pipeline::RunError;
+use crate::pipeline::proofs::Source;
 use crate::store::spr::SprError;
 
 #[derive(clap::Subcommand)]
@@ -22,6 +27,11 @@ pub enum Command {
     /// Write every nimber of a run as a .spr file, for GLOP or SPOTS
     #[command(after_help = "Example:\n  sprig export results/conjecture --to nimbers.spr")]
     Export(export::Arguments),
+    /// Join the nimbers, results and targets of run folders
+    #[command(
+        after_help = "Example:\n  sprig merge results/laptop results/server --out results/all"
+    )]
+    Merge(merge::Arguments),
 }
 
 impl Command {
@@ -30,15 +40,25 @@ impl Command {
             Command::Check(arguments) => check::run(arguments, output),
             Command::Prove(arguments) => prove::run(arguments, output),
             Command::Export(arguments) => export::run(arguments, output),
+            Command::Merge(arguments) => merge::run(arguments, output),
         }
     }
 }
 
 impl From<SprError> for Failure {
     fn from(error: SprError) -> Failure {
-        match error {
-            SprError::Write { .. } => Failure::failed(error),
-            _ => Failure::bad_input(error),
-        }
+        RunError::from(error).into()
     }
+}
+
+/// Opens a run folder to write the file `to` from it, and tells the user of any damage.
+fn open(folder: &Path, to: &Path) -> Result<Source, Failure> {
+    if to.extension().is_some_and(|ending| ending == "sprig") {
+        return Err(Failure::bad_input("files named *.sprig hold runs: choose another --to"));
+    } else if to.is_dir() {
+        return Err(Failure::BadInput(format!("{} is a folder: give --to a file", to.display())));
+    }
+    let source = Source::open(folder)?;
+    source.saved.warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
+    Ok(source)
 }

@@ -1,6 +1,6 @@
 //! `sprig prove`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
@@ -9,18 +9,17 @@ use serde_json::json;
 
 use super::check::{use_threads, verify};
 use super::meter::Meter;
-use super::saved::{Saved, check_destination};
 use super::targets;
 use crate::cli::options::SearchOptions;
 use crate::cli::output::note;
 use crate::cli::{Done, Failure, Output};
 use crate::games::Nimber;
 use crate::pipeline::Signals;
-use crate::proof::check::Certificate;
+use crate::pipeline::proofs::{Source, save};
 use crate::proof::prove::{Effort, Goal, Options, ProveError, decide};
 use crate::proof::{certify, explain};
 use crate::search::nimber::Table;
-use crate::store::spr::{self, Entry, Reader};
+use crate::store::spr;
 
 /// A target that the run has no result for is searched for this many expansions.
 const OPEN_TARGET_BUDGET: u64 = 5_000;
@@ -63,16 +62,15 @@ pub struct Arguments {
 pub fn run(arguments: Arguments, output: &mut Output) -> Result<Done, Failure> {
     let Arguments { search, to, .. } = &arguments;
     let effort = search.time.map_or(Effort::Quick, |time| Effort::Until(Instant::now() + time));
-    check_destination(to)?;
     use_threads(search.threads);
-    let saved = Saved::open(&arguments.folder)?;
+    let source = super::open(&arguments.folder, to)?;
     let signals = Signals::install().map_err(Failure::failed)?;
-    let table = saved.table(search.memory() / 2)?;
-    let targets = goals(&arguments, &saved, &table, &signals.stop)?;
+    let (table, memory) = source.table(search.memory())?;
+    let targets = goals(&arguments, &source, &table, &signals.stop)?;
 
     let meter = Meter::open_ended();
     let report = &|size| meter.show(format!("shrinking the proof: {size} positions"));
-    let (seed, memory) = (search.seed.unwrap_or(0), search.memory() / 4);
+    let seed = search.seed.unwrap_or(0);
     let options = Options { effort, seed, memory, stop: &signals.stop, report };
     let certificate = match certify(&table, &targets, &options, &verify) {
         Ok(certificate) => certificate,
@@ -111,11 +109,11 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Done, Failure> {
 /// The targets, each with what the run found for it.
 fn goals(
     arguments: &Arguments,
-    saved: &Saved,
+    source: &Source,
     table: &Arc<Table>,
     stop: &AtomicBool,
 ) -> Result<Vec<(String, Goal)>, Failure> {
-    let own = saved.results.workload.targets().iter().map(|target| target.name.clone());
+    let own = source.results.workload.targets().iter().map(|target| target.name.clone());
     let own: Vec<String> = own.collect();
     let genus = || own.first()?.rsplit_once('@')?.1.parse().ok();
     let asked =
@@ -124,7 +122,7 @@ fn goals(
     for name in if asked.is_empty() { &own } else { &asked } {
         let bad = |error| Failure::BadInput(format!("the target {name:.80}: {error}"));
         let lands = table.game().parse(name).map_err(bad)?;
-        let mut goal = saved.goal(name);
+        let mut goal = source.goal(name);
         if goal.is_none() && !asked.is_empty() {
             let loses = decide(table, &lands, Nimber::ZERO, OPEN_TARGET_BUDGET, stop);
             let Some(loses) = loses.map_err(Failure::failed)?.0 else {
@@ -141,16 +139,4 @@ fn goals(
         return Err(Failure::failed("the run has not solved any target yet"));
     }
     Ok(goals)
-}
-
-/// Writes a checked proof, and makes sure that the file says what was checked.
-fn save(certificate: &Certificate, path: &Path) -> Result<(), Failure> {
-    let lines = certificate.entries().iter().map(|entry| (&entry.position, entry.nimber));
-    spr::write(path, certificate.kind(), lines)?;
-    if path.is_file()
-        && Reader::open(path)?.collect::<Result<Vec<Entry>, _>>()? != certificate.entries()
-    {
-        return Err(Failure::Failed(format!("{} does not read back as written", path.display())));
-    }
-    Ok(())
 }

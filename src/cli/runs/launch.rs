@@ -1,7 +1,7 @@
 //! What `run`, `resume` and `solve` share: their flags, the run itself, and its table.
 
-use std::path::Path;
-use std::time::Duration;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use super::progress::Progress;
 use super::report::print;
@@ -9,6 +9,7 @@ use crate::cli::options::SearchOptions;
 use crate::cli::output::note;
 use crate::cli::{Done, Failure, Output};
 use crate::pipeline::job::Job;
+use crate::pipeline::proofs::{Imports, prove_rows};
 use crate::pipeline::{self, Ending, Request, Signals, Workload};
 use crate::report::{Format, Table};
 use crate::text::units::parse_duration;
@@ -21,11 +22,19 @@ pub struct RunOptions {
     /// The longest time between checkpoints [default: 60s]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     checkpoint_every: Option<Duration>,
+
+    /// Start from the nimbers of this file from GLOP, SPOTS or sprig, after checking them
+    #[arg(long, value_name = "FILE.spr")]
+    import: Vec<PathBuf>,
+
+    /// Take imported nimbers unchecked, and mark every result of the run as resting on them
+    #[arg(long, requires = "import")]
+    trust: bool,
 }
 
 impl From<SearchOptions> for RunOptions {
     fn from(search: SearchOptions) -> RunOptions {
-        RunOptions { search, checkpoint_every: None }
+        RunOptions { search, checkpoint_every: None, import: Vec::new(), trust: false }
     }
 }
 
@@ -59,8 +68,14 @@ impl RunOptions {
         settings.checkpoint_every = self.checkpoint_every.or(settings.checkpoint_every);
 
         let signals = &Signals::install().map_err(Failure::failed)?;
-        let request = Request { job: &job, folder, time: self.search.time, signals };
-        let (results, ending) = pipeline::run(&request, workload, &mut Progress::new())?;
+        let imports = &Imports { files: self.import.clone(), trust: self.trust };
+        let request = Request { job: &job, folder, time: self.search.time, signals, imports };
+        let (start, mut progress) = (Instant::now(), Progress::new());
+        let (mut results, mut ending) = pipeline::run(&request, workload, &mut progress)?;
+        if matches!(ending, Ending::Finished) {
+            ending = prove_rows(&request, start, &mut results, &mut progress);
+        }
+        drop(progress);
         let printed = show(Table::of(&results), output).and_then(|()| output.flush());
         match ending {
             Ending::Finished => printed.map(|()| Done::Finished),

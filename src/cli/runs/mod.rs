@@ -2,7 +2,7 @@
 
 mod launch;
 mod positions;
-mod progress;
+pub(super) mod progress;
 mod report;
 mod resume;
 mod run;

@@ -100,6 +100,18 @@ impl Watcher for Progress {
         self.show(now.solved as u64, now.targets as u64, headline, figures);
     }
 
+    fn proving(&mut self, target: &str, done: u64, total: u64) {
+        if self.bar.is_some() || self.is_due() {
+            let name: String = target.chars().take(LONGEST_NAME).collect();
+            self.show(
+                done,
+                total,
+                format!("proving {name}"),
+                format!("{done} of {total} proofs made"),
+            );
+        }
+    }
+
     fn note(&mut self, text: &str) {
         match &self.bar {
             Some(bar) => bar.suspend(|| note(text)),

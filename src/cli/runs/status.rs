@@ -45,6 +45,7 @@ impl Status {
                 "expansions": last.expansions,
                 "rate": rate,
                 "checkpoint_age": age,
+                "unchecked": saved.unchecked,
                 "damaged": !saved.warnings.is_empty(),
             }))?;
             return Ok(Done::Finished);
@@ -64,6 +65,9 @@ impl Status {
         if !open.is_empty() {
             let more = if open.len() > NAMED { ", ..." } else { "" };
             line("Open", open[..open.len().min(NAMED)].join(", ") + more)?;
+        }
+        if saved.unchecked {
+            line("Warning", "the results rest on unchecked input".into())?;
         }
         line("Nimbers", HumanCount(saved.fact_count).to_string())?;
         line(

@@ -11,8 +11,8 @@ use crate::text::units::{parse_duration, parse_size};
 use crate::text::{plain_punctuation, read_text};
 
 /// The keys that every game has.
-pub const COMMON_KEYS: [&str; 7] =
-    ["game", "name", "threads", "memory", "time", "seed", "checkpoint_every"];
+pub const COMMON_KEYS: [&str; 8] =
+    ["game", "name", "threads", "memory", "time", "seed", "checkpoint_every", "prove"];
 /// The TOML parser needs many times a file's size, and it runs before `memory` is known.
 const MOST_FILE_BYTES: usize = MOST_BYTES / 64;
 const MOST_THREADS: u16 = 1024;
@@ -69,6 +69,7 @@ fn assemble(mut spec: Spec, name: String) -> Result<(Job, Box<dyn Workload>), Jo
         seed: spec.take("seed", |text| text.parse().map_err(|_| "give a whole number".into()))?,
         time: spec.take("time", parse_duration)?,
         checkpoint_every: spec.take("checkpoint_every", parse_duration)?,
+        prove: spec.take_flag("prove")?,
     };
     let name = spec.take("name", folder_name)?.unwrap_or(name);
     let Some(game) = spec.take("game", |game| Ok(game.to_lowercase()))? else {

@@ -59,6 +59,9 @@ pub struct Settings {
     /// The limit on each process that takes up the run.
     pub time: Option<Duration>,
     pub checkpoint_every: Option<Duration>,
+    /// Whether each result gets a checked proof.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub prove: bool,
 }
 
 impl Settings {
@@ -77,7 +80,12 @@ impl Job {
     pub fn workload(&self) -> Result<Box<dyn Workload>, JobError> {
         let entry = workloads::find(&self.game)?;
         self.spec.refuse_other_keys(entry.keys, &file::COMMON_KEYS)?;
-        (entry.build)(&self.spec)
+        let workload = (entry.build)(&self.spec)?;
+        if self.settings.prove && workload.nimbers().is_none() {
+            let rules = workload.rules();
+            return Err(JobError::at("prove", format!("there are no proofs for {rules}")));
+        }
+        Ok(workload)
     }
 
     pub fn to_stored(&self) -> String {

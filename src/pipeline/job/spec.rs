@@ -23,6 +23,16 @@ impl Spec {
         value.as_bool().or_else(word).ok_or_else(wrong)
     }
 
+    pub(super) fn take_flag(&mut self, key: &str) -> Result<bool, JobError> {
+        self.flag(key).inspect(|_| _ = self.0.shift_remove(key))
+    }
+
+    /// The keys that are true or false, and so name no target.
+    pub fn only_flags(&self) -> Spec {
+        let flags = self.0.iter().filter(|(key, _)| self.flag(key).is_ok());
+        Spec(flags.map(|(key, value)| (key.clone(), value.clone())).collect())
+    }
+
     /// One text or whole number, or a list of them. Empty if the key is absent.
     pub fn texts(&self, key: &str) -> Result<Vec<String>, JobError> {
         match self.0.get(key) {

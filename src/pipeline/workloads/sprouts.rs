@@ -104,6 +104,10 @@ impl Workload for SproutsJob {
         Ok(self.nimbers.engine(resources.memory))
     }
 
+    fn nimbers(&self) -> Option<&Nimbers> {
+        Some(&self.nimbers)
+    }
+
     fn columns(&self) -> Vec<Column> {
         let column = |key, title| Column { key, title };
         vec![

@@ -50,6 +50,7 @@ fn anneal(
     report: &dyn Fn(usize),
 ) -> Result<(), ProveError> {
     let (start, first) = (Instant::now(), work(builder));
+    let first_size = best.len() as f64;
     let mut searched_at_last_era = 0.0;
     let (hot, cold, power, open, search, probe, noise, unban, cycles, refs) = (
         tune("HOT", 0.5),
@@ -68,6 +69,7 @@ fn anneal(
         let now = work(builder);
         let [trying, opening, searching] = [0, 1, 2].map(|kind| now[kind] - first[kind]);
         let progress = match effort {
+            Effort::Least => (trying + opening + searching) / (100.0 * first_size),
             Effort::Quick => (trying + opening + searching) / (tune("WORK", 1.0) as f64 * 1e6),
             Effort::Until(end) => start.elapsed().div_duration_f64(end.duration_since(start)),
         } as f32;

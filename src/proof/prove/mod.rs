@@ -36,6 +36,8 @@ pub enum Goal {
 /// How long to look for a smaller proof, once there is one.
 #[derive(Debug, Clone, Copy)]
 pub enum Effort {
+    /// Only the easy gains.
+    Least,
     /// A fixed amount of work, so that one table and seed give one proof.
     Quick,
     Until(Instant),

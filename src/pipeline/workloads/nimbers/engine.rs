@@ -56,6 +56,10 @@ impl Engine for NimberEngine {
         Ok(unread)
     }
 
+    fn table(&self) -> Option<&Arc<Table>> {
+        Some(&self.table)
+    }
+
     fn take_facts(&self) -> Vec<Frame> {
         let (mut frames, fresh) = (Vec::new(), self.table.take_fresh());
         let most = Frame::records_for(self.table.stats().nimbers);

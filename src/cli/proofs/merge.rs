@@ -1,0 +1,49 @@
+//! `sprig merge`.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use crate::cli::output::note;
+use crate::cli::runs::progress::Progress;
+use crate::cli::{Done, Failure, Output};
+use crate::pipeline::Results;
+use crate::pipeline::proofs::merge;
+use crate::search::machine;
+use crate::text::units::parse_size;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Run folders of one game. They are only read
+    #[arg(value_name = "DIR", required = true)]
+    folders: Vec<PathBuf>,
+
+    /// A new run folder, or one to add to
+    #[arg(long, alias = "to", value_name = "DIR")]
+    out: PathBuf,
+
+    /// Room for the joint nimbers, like 4G [default: 3/4 of the machine's or cgroup's memory]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    memory: Option<u64>,
+}
+
+pub fn run(arguments: Arguments, output: &mut Output) -> Result<Done, Failure> {
+    let memory = arguments.memory.unwrap_or_else(machine::default_memory);
+    merge(&arguments.folders, &arguments.out, memory, &mut Progress::new())?;
+    let (_, results, saved) = Results::open(&arguments.out)?;
+    let (targets, nimbers) = (results.workload.targets().len(), saved.fact_count);
+    let (solved, unchecked) = (targets - results.open_targets().count(), results.ledger.unchecked);
+    let folder = arguments.out.display();
+    if unchecked {
+        note(format_args!("warning: {folder} rests on unchecked input, taken with --trust"));
+    }
+    if output.json {
+        let line = json!({"solved": solved, "targets": targets, "nimbers": nimbers, "unchecked": unchecked});
+        output.object(&line)?;
+    } else {
+        output.line(format_args!(
+            "{folder}: {solved} of {targets} targets solved, {nimbers} nimbers"
+        ))?;
+    }
+    Ok(Done::Finished)
+}

@@ -1,0 +1,91 @@
+//! `--import`: nimbers from `.spr` files enter a run before its search starts.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::spool::Spool;
+use crate::pipeline::job::JobError;
+use crate::pipeline::workload::Engine;
+use crate::pipeline::{RunError, Watcher};
+use crate::proof::import::{Import, ImportError, Tally};
+use crate::proof::prove::ProveError;
+use crate::store::Writer;
+
+/// False entries are named up to this many.
+const NAMED: usize = 5;
+
+#[derive(Debug, Clone, Default)]
+pub struct Imports {
+    pub files: Vec<PathBuf>,
+    /// Whether their values are taken unchecked.
+    pub trust: bool,
+}
+
+impl Imports {
+    pub fn are_unchecked(&self) -> bool {
+        self.trust && !self.files.is_empty()
+    }
+
+    /// Brings the files into the engine, and into the folder if there is one. The folder gets
+    /// nothing unless all is well. False if it was told to stop first.
+    pub(in crate::pipeline) fn bring(
+        &self,
+        engine: &dyn Engine,
+        folder: Option<(&Path, &mut Writer)>,
+        should_stop: &dyn Fn() -> bool,
+        watcher: &mut dyn Watcher,
+    ) -> Result<bool, RunError> {
+        if self.files.is_empty() {
+            return Ok(true);
+        }
+        let table = engine.table().ok_or(JobError::new("this kind of job imports no nimbers"))?;
+        let mut spool = folder.as_ref().map(|(path, _)| Spool::new(path)).transpose()?;
+        let stop = &AtomicBool::new(false);
+        for file in &self.files {
+            let mut import = Import {
+                table,
+                stop,
+                keep: &mut |land, nimber| {
+                    spool.iter_mut().for_each(|it| it.add(&table.game().write(land), nimber));
+                },
+                report: &mut |done, total| {
+                    stop.store(should_stop(), Ordering::Relaxed);
+                    watcher.loading(done, total.unwrap_or(done));
+                },
+            };
+            match if self.trust { import.trusted(file) } else { import.checked(file) } {
+                Err(ImportError::Search(ProveError::Stopped)) => return Ok(false),
+                tally => self.tell(file, &tally?, watcher),
+            }
+        }
+        if let (Some(spool), Some((_, writer))) = (spool, folder) {
+            if self.trust {
+                writer.mark_unchecked()?;
+            }
+            spool.pour(writer)?;
+        }
+        Ok(true)
+    }
+
+    fn tell(&self, file: &Path, tally: &Tally, watcher: &mut dyn Watcher) {
+        let (file, Tally { taken, solved_again, dropped, false_entries }) = (file.display(), tally);
+        if self.trust {
+            return watcher.warn(&format!(
+                "{file}: took {taken} nimbers on trust, so every result rests on unchecked input"
+            ));
+        }
+        for entry in false_entries.iter().take(NAMED) {
+            let (line, position, nimber) = (entry.line, &entry.position, entry.nimber);
+            watcher.warn(&format!("{file}, line {line}: {position} does not have nimber {nimber}"));
+        }
+        let mut text = format!("{file}: {taken} nimbers checked");
+        for (count, fate) in [
+            (*solved_again, "unsupported and solved again"),
+            (*dropped, "unsupported and left to the search"),
+            (false_entries.len() as u64, "false and left out"),
+        ] {
+            text.extend((count > 0).then(|| format!(", {count} {fate}")));
+        }
+        watcher.note(&text);
+    }
+}
