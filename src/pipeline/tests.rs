@@ -9,7 +9,7 @@ use super::coordinator::Coordinator;
 use super::job::{Job, Spec};
 use super::transport::Unit;
 use super::workload::{Attempt, Resources, Worker};
-use super::{Ending, Ledger, Request, Results, RunError, Signals, Snapshot, Watcher, run};
+use super::{Ending, Ledger, Request, Results, RunError, Snapshot, Watcher, run};
 use crate::games::oracle::Oracle;
 use crate::games::sprouts::Sprouts;
 use crate::games::{Children, Game, Land, Nimber};
