@@ -1,12 +1,124 @@
-//! Commands.
+//! `sprig jump`.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
 
 use super::{Done, Failure, Output};
+use crate::games::jump::Cells;
+use crate::text::Lines;
+
+/// All cells may stand on one line.
+const LONGEST_LINE: usize = 1 << 30;
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Solve Jump: from the first cell, jump forward by at most its value, and pass the end
+    #[command(after_help = "Examples:\n  sprig jump 2,0,3,6,0,0,3,0,0,3,1,0 --all\n  \
+                            sprig jump --from cells.txt --json")]
+    Jump(Arguments),
+}
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The cells, between commas or spaces
+    #[arg(
+        required_unless_present = "from",
+        conflicts_with = "from",
+        allow_negative_numbers = true
+    )]
+    cells: Vec<String>,
+
+    /// Read the cells from a file, or from standard input for -
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+
+    /// Also print every winning path
+    #[arg(long)]
+    all: bool,
+}
+
+#[derive(Serialize)]
+struct Answer<'a> {
+    winnable: bool,
+    shortest: Option<&'a Vec<u32>>,
+    paths: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Listed<'a> {
+    path: &'a [u32],
+}
 
 impl Command {
-    pub fn run(self, _output: &mut Output) -> Result<Done, Failure> {
-        match self {}
+    pub fn run(self, output: &mut Output) -> Result<Done, Failure> {
+        let Command::Jump(arguments) = self;
+        let mut cells = Cells::default();
+        match &arguments.from {
+            Some(path) => read_file(path, &mut cells)?,
+            None => cells.read(&arguments.cells.join(" ")).map_err(Failure::bad_input)?,
+        }
+        let (shortest, paths) = (cells.shortest(), cells.paths());
+        if output.json {
+            output.object(&Answer {
+                winnable: shortest.is_ok(),
+                shortest: shortest.as_ref().ok(),
+                paths: paths.as_ref().ok().map(ToString::to_string),
+                reason: paths.as_ref().err().map(ToString::to_string),
+            })?;
+        } else {
+            match &shortest {
+                Err(cell) => output
+                    .line(format_args!("Not winnable: no path gets past cell {}.", cell + 1))?,
+                Ok(jumps) => {
+                    output.line("Winnable.")?;
+                    output.line(format_args!("Fewest jumps: {}", jumps.len()))?;
+                    output.line(format_args!("A shortest path: {}", lengths(jumps)))?;
+                    let paths =
+                        paths.map_or_else(|why| format!("not given, as {why}"), |n| n.to_string());
+                    output.line(format_args!("Winning paths: {paths}"))?;
+                }
+            }
+        }
+        if arguments.all {
+            output.flush()?;
+            cells.for_each_path(|path| match output.json {
+                true => output.object(&Listed { path }),
+                false => output.line(lengths(path)),
+            })?;
+        }
+        Ok(Done::Finished)
     }
+}
+
+fn lengths(jumps: &[u32]) -> String {
+    serde_json::to_string(jumps).unwrap_or_default()
+}
+
+fn read_file(path: &Path, cells: &mut Cells) -> Result<(), Failure> {
+    let lines = Lines::open(path, LONGEST_LINE)?;
+    let name = lines.path().to_string();
+    // Lines above the cells that start with a word are a title, if cells do follow.
+    let mut title = None;
+    for line in lines {
+        let line = line?;
+        let Err(cause) = cells.read(&line.text) else { continue };
+        let failure = Failure::bad_input(format_args!("{name}, line {}, {cause}", line.number));
+        if !cells.is_empty() || !is_title(&line.text) {
+            return Err(failure);
+        }
+        super::output::note(format_args!("{name}, line {}: taken as a title", line.number));
+        title = title.or(Some(failure));
+    }
+    title.filter(|_| cells.is_empty()).map_or(Ok(()), Err)
+}
+
+/// Whether a line has more words than numbers, the first being a word of two letters or more.
+fn is_title(line: &str) -> bool {
+    let words = || line.split(|sign: char| !sign.is_alphanumeric()).filter(|word| !word.is_empty());
+    let is_word = |word: &&str| word.starts_with(char::is_alphabetic);
+    words().next().is_some_and(|word| is_word(&word) && word.len() > 1)
+        && 2 * words().filter(is_word).count() > words().count()
 }

@@ -91,6 +91,7 @@ impl Checkpoints {
             memory: machine::resident_memory().unwrap_or(0),
             ..Sample::default()
         })?;
+        engine.checkpoint()?;
         let start = Instant::now();
         if now.solved < now.targets && (full || start >= self.hints_due) {
             let most = (expansions / EXPANSIONS_PER_HINT).min(self.allowance.hints as u64);

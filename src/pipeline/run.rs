@@ -59,8 +59,10 @@ pub fn run(
     if coordinator.is_finished() && request.imports.files.is_empty() {
         return Ok((results, Ending::Finished));
     }
-    let resources = Resources { memory: allowance.tables, folder: request.folder };
+    let (threads, seed) = (allowance.threads, settings.seed.unwrap_or(0));
+    let resources = Resources { memory: allowance.tables, folder: request.folder, threads, seed };
     let engine = coordinator.results.workload.engine(&resources)?;
+    engine.warnings().iter().for_each(|warning| watcher.warn(warning));
     let mut turn = Turn { request, start, allowance, coordinator, engine, checkpoints: None };
     let ending = match turn.take(folder, watcher) {
         Err(bad_input @ RunError::Job(_)) => return Err(bad_input),

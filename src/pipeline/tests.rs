@@ -86,7 +86,7 @@ fn parallel_and_resumed_runs_agree_with_the_oracle() {
 fn drive(job: &Job, seed: u64, is_done: impl Fn(&Coordinator) -> bool) -> Results {
     let (mut chance, stop) = (fastrand::Rng::with_seed(seed), AtomicBool::new(false));
     let mut results = Results { workload: job.workload().unwrap(), ledger: Ledger::default() };
-    let resources = Resources { memory: 64 << 20, folder: None };
+    let resources = Resources { memory: 64 << 20, folder: None, threads: 1, seed: 0 };
     let mut workers = [0, 1].map(|seed| results.workload.engine(&resources).unwrap().worker(seed));
     let (mut coordinator, mut queue) = (Coordinator::new(&mut results), Vec::new());
     loop {
@@ -139,8 +139,10 @@ fn a_panic_in_a_worker_becomes_an_error() {
 #[test]
 fn mangled_questions_are_answered_or_refused() {
     let workload = job(vec!["0*2+1AB|AB".into()], true).workload().unwrap();
-    let mut worker =
-        workload.engine(&Resources { memory: 64 << 20, folder: None }).unwrap().worker(0);
+    let mut worker = workload
+        .engine(&Resources { memory: 64 << 20, folder: None, threads: 1, seed: 0 })
+        .unwrap()
+        .worker(0);
     let (mut chance, stop, mut refused) = (fastrand::Rng::with_seed(1), AtomicBool::new(false), 0);
     for _ in 0..3_000 {
         let mut plan = workload.plan(&workload.targets()[0]).unwrap();

@@ -13,7 +13,7 @@ use serde_json::{Map, Value};
 use super::workloads::nimbers::Nimbers;
 use super::{Finding, RunError};
 use crate::search::nimber::Table;
-use crate::store::Frame;
+use crate::store::{Frame, StoreError};
 
 /// Something that a job asks for, and a row of its report.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -67,8 +67,10 @@ pub struct Resources<'a> {
     /// Bytes for its tables. The rest of the process has its own reserve.
     pub memory: u64,
     /// The run folder, where the engine may keep files of its own. None if nothing is saved.
-    #[expect(dead_code, reason = "no engine spills to disk yet")]
     pub folder: Option<&'a Path>,
+    /// The workers of this process.
+    pub threads: usize,
+    pub seed: u64,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -120,6 +122,16 @@ pub trait Engine: Send + Sync {
     /// Its table, if its facts are nimbers, which can be imported.
     fn table(&self) -> Option<&Arc<Table>> {
         None
+    }
+
+    /// Saves the files of its own. It is part of every checkpoint.
+    fn checkpoint(&self) -> Result<(), StoreError> {
+        Ok(())
+    }
+
+    /// What it found damaged in those files, in words for the user.
+    fn warnings(&self) -> Vec<String> {
+        Vec::new()
     }
 }
 

@@ -11,6 +11,7 @@ mod lock;
 mod log;
 mod records;
 mod scan;
+pub mod spill;
 pub mod spr;
 mod writer;
 

@@ -1,6 +1,6 @@
 //! The commands that start, continue and look into runs.
 
-mod launch;
+pub(super) mod launch;
 mod positions;
 pub(super) mod progress;
 mod report;

@@ -23,7 +23,8 @@ impl Job {
         let text = read_text(path, MOST_FILE_BYTES).map_err(JobError::new)?;
         let name = path.file_stem().map(|stem| stem.to_string_lossy());
         let name = name.and_then(|name| folder_name(&name).ok()).unwrap_or_else(|| "job".into());
-        parse(&plain_punctuation(&text), name).map_err(|(line, cause)| match line {
+        let folder = path.parent().unwrap_or(path);
+        parse(&plain_punctuation(&text), name, folder).map_err(|(line, cause)| match line {
             Some(line) => JobError::new(format!("{}, line {line}: {cause}", path.display())),
             None => JobError::new(format!("{}: {cause}", path.display())),
         })
@@ -32,7 +33,7 @@ impl Job {
 
 type Fault = (Option<usize>, String);
 
-fn parse(text: &str, name: String) -> Result<(Job, Box<dyn Workload>), Fault> {
+fn parse(text: &str, name: String, folder: &Path) -> Result<(Job, Box<dyn Workload>), Fault> {
     let line_at = |offset: usize| text.bytes().take(offset).filter(|&b| b == b'\n').count() + 1;
     let table: HashMap<Spanned<String>, Value> = toml::from_str(text).map_err(|error| {
         let line = error.span().map(|span| line_at(span.start));
@@ -54,12 +55,16 @@ fn parse(text: &str, name: String) -> Result<(Job, Box<dyn Workload>), Fault> {
         }
         spec = spec.with(&key, serde_json::to_value(value).map_err(|_| fault("has a bad value"))?);
     }
-    assemble(spec, name).map_err(|JobError { key, cause }| {
+    assemble(spec, name, folder).map_err(|JobError { key, cause }| {
         (key.and_then(|key| offsets.get(&key).copied()).map(line_at), cause)
     })
 }
 
-fn assemble(mut spec: Spec, name: String) -> Result<(Job, Box<dyn Workload>), JobError> {
+fn assemble(
+    mut spec: Spec,
+    name: String,
+    folder: &Path,
+) -> Result<(Job, Box<dyn Workload>), JobError> {
     let settings = Settings {
         threads: spec.take("threads", |text| {
             let threads = text.parse().ok().filter(|n| (1..=MOST_THREADS).contains(n));
@@ -76,6 +81,8 @@ fn assemble(mut spec: Spec, name: String) -> Result<(Job, Box<dyn Workload>), Jo
         spec.refuse_other_keys(&workloads::all_keys(), &COMMON_KEYS)?;
         return Err(JobError::new("the job names no game: add a line like game = \"sprouts\""));
     };
+    spec.refuse_other_keys(workloads::find(&game)?.keys, &COMMON_KEYS)?;
+    let spec = workloads::resolve(&game, spec, folder)?;
     let job = Job { name, game, spec, settings };
     job.workload().map(|workload| (job, workload))
 }
@@ -97,7 +104,7 @@ mod tests {
     fn a_mangled_job_is_read_or_refused_at_a_real_line() {
         let clean = "game = \"sprouts\"\nspots = [\"1..3\", 5]\npositions = ['0*2+22']\n\
                      nimber = true\nmemory = \"1G\"\ntime = 90\nname = \"é\"\n";
-        assert_eq!(parse(clean, String::new()).unwrap().1.targets().len(), 5);
+        assert_eq!(parse(clean, String::new(), Path::new("")).unwrap().1.targets().len(), 5);
         let (signs, mut chance) = (clean.chars().collect::<Vec<_>>(), fastrand::Rng::with_seed(1));
         for _ in 0..3_000 {
             let mut text = signs.clone();
@@ -106,7 +113,7 @@ mod tests {
                 text.splice(at..at + chance.usize(..2), chance.choice(signs.iter().copied()));
             }
             let text: String = text.into_iter().collect();
-            if let Err((line, cause)) = parse(&text, String::new()) {
+            if let Err((line, cause)) = parse(&text, String::new(), Path::new("")) {
                 assert!(!cause.is_empty() && line <= Some(text.lines().count() + 1), "{text}");
             }
         }

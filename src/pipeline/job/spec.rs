@@ -15,6 +15,11 @@ impl Spec {
         self
     }
 
+    /// The value as it was written.
+    pub fn get(&self, key: &str) -> Option<&Value> {
+        self.0.get(key)
+    }
+
     /// False if the key is absent.
     pub fn flag(&self, key: &str) -> Result<bool, JobError> {
         let Some(value) = self.0.get(key) else { return Ok(false) };

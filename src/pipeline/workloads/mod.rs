@@ -1,7 +1,10 @@
 //! The workloads. A new one is a file here and a line in [`ALL`].
 
 pub mod nimbers;
+pub mod peg;
 pub mod sprouts;
+
+use std::path::Path;
 
 use super::Workload;
 use super::job::{JobError, Spec, unknown};
@@ -14,13 +17,18 @@ pub struct Entry {
     pub build: fn(&Spec) -> Result<Box<dyn Workload>, JobError>,
 }
 
-const ALL: &[Entry] = &[sprouts::ENTRY];
+const ALL: &[Entry] = &[sprouts::ENTRY, peg::ENTRY];
 
 pub fn find(game: &str) -> Result<&'static Entry, JobError> {
     ALL.iter().find(|entry| entry.game == game).ok_or_else(|| {
         let games: Vec<&str> = ALL.iter().map(|entry| entry.game).collect();
         JobError::at("game", unknown("game", game, &games))
     })
+}
+
+/// Copies into a job what its keys name in files, so that a run folder depends on none of them.
+pub fn resolve(game: &str, spec: Spec, folder: &Path) -> Result<Spec, JobError> {
+    if game == peg::ENTRY.game { peg::resolve(&spec, folder) } else { Ok(spec) }
 }
 
 /// The keys that some game has.
