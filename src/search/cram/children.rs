@@ -1,0 +1,244 @@
+//! The children of one land: split, trimmed, looked up, and ordered by how promising they are.
+//!
+//! Each step runs over all children before the next starts. That lets the compiler use vector
+//! instructions, and lets the cache misses of the look-ups overlap.
+
+use multiversion::multiversion;
+
+use super::bits::Bits;
+use super::cache::{Cache, Knowledge, hash};
+use super::grid::Grid;
+
+const LANES: usize = 8;
+const NONE: u16 = u16::MAX;
+const INDEX_BITS: u32 = 10;
+
+/// A connected set of cells, where it lies on the grid.
+#[derive(Clone, Copy)]
+pub struct Part<B> {
+    pub cells: B,
+    pub key: B,
+}
+
+impl<B: Bits> Part<B> {
+    pub fn resized<C: Bits>(self) -> Part<C> {
+        Part { cells: self.cells.resized(), key: self.key.resized() }
+    }
+}
+
+/// What one domino leaves.
+#[derive(Clone, Copy)]
+pub struct Child<B> {
+    pub domino: B,
+    /// The XOR of the parts whose nimbers are known.
+    pub solved: u8,
+    /// The largest of the other parts, which starts a linked list of them all.
+    largest: u16,
+    /// What is known of that part.
+    knowledge: Knowledge,
+}
+
+/// A child's rank in the high bits and its index in the low ones, so that plain integers sort.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Candidate(u32);
+
+/// The children of a land. The parts of all of them lie in three parallel lists.
+pub struct Expansion<B> {
+    children: Vec<Child<B>>,
+    cells: Vec<B>,
+    keys: Vec<B>,
+    /// At first each part's child, and after the look-up the child's next unsolved part.
+    links: Vec<u16>,
+    /// The nimbers that the land is known not to have, as bits.
+    pub ruled_out: u64,
+}
+
+impl<B: Bits> Default for Expansion<B> {
+    fn default() -> Expansion<B> {
+        let (children, cells, keys, links) = Default::default();
+        Expansion { children, cells, keys, links, ruled_out: 0 }
+    }
+}
+
+#[multiversion(targets(
+    "x86_64+avx512f+avx512bw+avx512cd+avx512dq+avx512vl+avx512vpopcntdq+gfni+bmi1+bmi2+lzcnt+popcnt",
+    "x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"
+))]
+fn fill<B: Bits>(expansion: &mut Expansion<B>, grid: Grid<B>, land: Part<B>, cache: &Cache) {
+    let parts = expansion.split(&grid, land.cells);
+    expansion.ruled_out = cache.get(grid.stride, land.key).ruled_out();
+    expansion.look_up(&grid, parts, cache);
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn rank<B: Bits>(
+    expansion: &Expansion<B>,
+    grid: Grid<B>,
+    heap: u8,
+    seed: u64,
+    order: &mut Vec<Candidate>,
+) {
+    for (index, child) in expansion.children.iter().enumerate() {
+        if let Some(cost) = expansion.cost(&grid, child, heap) {
+            let tie = hash(expansion.largest(child).key).wrapping_mul(seed | 1) >> 60;
+            order.push(Candidate((cost << 4 | tie as u32) << INDEX_BITS | index as u32));
+        }
+    }
+    order.sort_unstable();
+}
+
+impl<B: Bits> Expansion<B> {
+    /// Replaces the contents by the children of `land`.
+    pub fn fill(&mut self, grid: &Grid<B>, land: Part<B>, cache: &Cache) {
+        fill(self, *grid, land, cache);
+    }
+
+    /// Lists the children and their components, and gives the number of those.
+    #[inline(always)]
+    fn split(&mut self, grid: &Grid<B>, land: B) -> usize {
+        self.children.clear();
+        for step in [1, grid.stride] {
+            let mut places = land & land >> step;
+            self.children.extend((0..places.count()).map(|_| {
+                let cell = places.lowest();
+                places = places ^ cell;
+                let domino = cell | cell << step;
+                Child { domino, solved: 0, largest: NONE, knowledge: Knowledge::default() }
+            }));
+        }
+        // A domino has six neighbours, so it leaves at most six components.
+        let room = 6 * self.children.len() + 2 * LANES;
+        if self.cells.len() < room {
+            self.cells.resize(room, B::small(0));
+            self.keys.resize(room, B::small(0));
+            self.links.resize(room, NONE);
+        }
+        let (cells, links) = (&mut self.cells[..room], &mut self.links[..room]);
+        for (index, (child, cells)) in self.children.iter().zip(&mut *cells).enumerate() {
+            (*cells, links[index]) = (land ^ child.domino, index as u16);
+        }
+        let (mut done, mut end) = (0, self.children.len());
+        cells[..end.next_multiple_of(LANES)]
+            .iter_mut()
+            .for_each(|cells| *cells = grid.trimmed(*cells));
+        // The list is its own queue: what a first component leaves is added at the end.
+        while done < end {
+            let count = LANES.min(end - done);
+            let mut boards = [B::small(0); LANES];
+            for (lane, (board, &cells)) in
+                boards.iter_mut().zip(&cells[done..done + LANES]).enumerate()
+            {
+                *board = if lane < count { cells } else { B::small(0) };
+            }
+            let components = grid.components(&boards);
+            for lane in 0..count {
+                cells[done + lane] = components[lane];
+                (cells[end], links[end]) = (boards[lane] ^ components[lane], links[done + lane]);
+                end += usize::from(boards[lane] != components[lane]);
+            }
+            done += count;
+        }
+        // Parts of two cells have nimber 1, and trimming leaves none of one or three.
+        let mut kept = 0;
+        for part in 0..end {
+            let size = cells[part].count();
+            self.children[usize::from(links[part])].solved ^= u8::from(size == 2);
+            (cells[kept], links[kept]) = (cells[part], links[part]);
+            kept += usize::from(size > 2);
+        }
+        kept
+    }
+
+    #[inline(always)]
+    fn look_up(&mut self, grid: &Grid<B>, parts: usize, cache: &Cache) {
+        let lands = self.cells[..parts.next_multiple_of(LANES)].as_chunks::<LANES>().0;
+        for (lands, keys) in lands.iter().zip(self.keys.as_chunks_mut().0) {
+            let symmetric;
+            (*keys, symmetric) = grid.keys(lands);
+            if symmetric != [false; LANES] {
+                for (key, _) in
+                    keys.iter_mut().zip(symmetric).filter(|(key, is)| *is && !key.is_empty())
+                {
+                    *key = if grid.meets_its_image(*key) { *key } else { B::small(0) };
+                }
+            }
+        }
+        self.keys[..parts].iter().for_each(|&key| cache.prefetch(grid.stride, key));
+        for part in 0..parts {
+            let (key, child) = (self.keys[part], &mut self.children[usize::from(self.links[part])]);
+            let knowledge =
+                if key.is_empty() { Knowledge::exactly(0) } else { cache.get(grid.stride, key) };
+            let rival = usize::from(child.largest);
+            if let Some(nimber) = knowledge.nimber() {
+                child.solved ^= nimber;
+            } else if child.largest == NONE || self.cells[part].count() > self.cells[rival].count()
+            {
+                (self.links[part], child.largest, child.knowledge) =
+                    (child.largest, part as u16, knowledge);
+            } else if key == self.keys[rival] && self.links[rival] == NONE {
+                child.largest = NONE;
+            } else {
+                (self.links[part], self.links[rival]) = (self.links[rival], part as u16);
+            }
+        }
+        for child in &self.children {
+            self.ruled_out |= u64::from(child.largest == NONE) << child.solved;
+        }
+    }
+
+    /// A domino that is already known to leave nimber `heap`.
+    pub fn solved_child(&self, heap: u8) -> Option<B> {
+        let mut children = self.children.iter();
+        children
+            .find(|child| (child.largest == NONE) & (child.solved == heap))
+            .map(|child| child.domino)
+    }
+
+    /// Adds the children that may still have nimber `heap`, the most promising first.
+    pub fn candidates(&self, grid: &Grid<B>, heap: u8, seed: u64, order: &mut Vec<Candidate>) {
+        rank(self, *grid, heap, seed, order);
+    }
+
+    /// A guess at the logarithm of the work that the child takes for each chance of success.
+    /// An evolution strategy fitted the weights on boards of 28 to 36 cells.
+    #[inline(always)]
+    fn cost(&self, grid: &Grid<B>, child: &Child<B>, heap: u8) -> Option<u32> {
+        let cells = *self.cells.get(usize::from(child.largest))?;
+        let size = cells.count();
+        let shape = 18 * grid.moves(cells) + 7 * grid.leaves(cells).count() + 4 * (size & 1)
+            - 9 * grid.squares(cells)
+            - 2 * size;
+        if self.links[usize::from(child.largest)] != NONE {
+            return Some(shape + 64 + 12);
+        }
+        // Each small nimber ruled out makes the wanted one likelier, and cheaper to confirm.
+        let wanted = heap ^ child.solved;
+        let ruled_out = (child.knowledge.ruled_out() & 15).count_ones();
+        let rarity = [0, 19, 2, 10][usize::from(wanted.min(3))]
+            + 4 * ((size.div_ceil(2) ^ u32::from(wanted)) & 1);
+        child.knowledge.is(wanted).is_none().then_some(shape + 64 + rarity - 16 * ruled_out)
+    }
+
+    #[inline(always)]
+    pub fn child(&self, candidate: Candidate) -> Child<B> {
+        self.children[(candidate.0 & ((1 << INDEX_BITS) - 1)) as usize]
+    }
+
+    #[inline(always)]
+    fn part(&self, index: u16) -> Part<B> {
+        Part { cells: self.cells[usize::from(index)], key: self.keys[usize::from(index)] }
+    }
+
+    /// The largest unsolved part of a child that has one.
+    #[inline(always)]
+    pub fn largest(&self, child: &Child<B>) -> Part<B> {
+        self.part(child.largest)
+    }
+
+    /// Its other unsolved parts.
+    #[inline(always)]
+    pub fn others(&self, child: &Child<B>) -> impl Iterator<Item = Part<B>> {
+        let next = |&part: &u16| Some(self.links[usize::from(part)]).filter(|&next| next != NONE);
+        std::iter::successors(Some(child.largest), next).skip(1).map(|part| self.part(part))
+    }
+}
