@@ -25,4 +25,4 @@ pub use ledger::{Finding, Ledger, Results};
 pub use run::{Ending, Request, run};
 pub use signals::Signals;
 pub use watcher::{Snapshot, Watcher};
-pub use workload::{Column, Row, Target, Workload};
+pub use workload::{Column, DIFFERENT, DIFFERS, Grid, Row, Target, Workload};

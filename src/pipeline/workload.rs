@@ -12,7 +12,7 @@ use serde_json::{Map, Value};
 
 use super::workloads::nimbers::Nimbers;
 use super::{Finding, RunError};
-use crate::search::nimber::Table;
+use crate::search::method::Tables;
 use crate::store::{Frame, StoreError};
 
 /// Something that a job asks for, and a row of its report.
@@ -34,6 +34,20 @@ pub struct Column {
     pub title: &'static str,
 }
 
+/// How the rows of a report fold into two dimensions. All but `corner` are keys of the rows.
+#[derive(Debug, Clone, Copy)]
+pub struct Grid {
+    pub down: &'static str,
+    /// Its cells are whole numbers.
+    pub across: &'static str,
+    pub value: &'static str,
+    pub corner: &'static str,
+}
+
+/// The key of a row that says how it compares with its baseline, and one of the two answers.
+pub const DIFFERS: &str = "against_plane";
+pub const DIFFERENT: &str = "differs";
+
 pub trait Workload: Send + Sync {
     /// The game and its convention. Facts carry over between jobs of the same rules only.
     /// The text is stored, so it never changes.
@@ -54,6 +68,15 @@ pub trait Workload: Send + Sync {
 
     /// The cells of those columns, and any further keys for `--json`.
     fn row(&self, target: &Target, finding: &Finding) -> Row;
+
+    fn grid(&self) -> Option<Grid> {
+        None
+    }
+
+    /// The name of the target that a report compares this one with.
+    fn baseline(&self, _target: &Target) -> Option<String> {
+        None
+    }
 
     /// Its game, if its facts are nimbers, which can be proved, exported and merged.
     fn nimbers(&self) -> Option<&Nimbers> {
@@ -119,8 +142,8 @@ pub trait Engine: Send + Sync {
     /// Called several times a second, so it is cheap.
     fn gauges(&self) -> Gauges;
 
-    /// Its table, if its facts are nimbers, which can be imported.
-    fn table(&self) -> Option<&Arc<Table>> {
+    /// Its tables, if its facts are nimbers, which can be imported.
+    fn tables(&self) -> Option<&Tables> {
         None
     }
 

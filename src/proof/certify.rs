@@ -10,6 +10,7 @@ use super::check::{Certificate, Claim};
 use super::plain::Plain;
 use super::prove::{Effort, Goal, Options, ProveError, prove};
 use crate::games::{Game, Nimber, Outcome};
+use crate::search::misere::Misere;
 use crate::search::nimber::Table;
 use crate::store::spr::{Entry, Kind};
 
@@ -24,11 +25,15 @@ pub fn certify(
     verify: &Verifier,
 ) -> Result<Certificate, ProveError> {
     let example = targets.iter().map(|(target, _)| target).find(|target| *target != "!");
-    if example.is_some_and(|target| is_cram(table.game().as_ref(), target)) {
+    if example.is_some_and(|target| is_cram(plain_game(table, options), target)) {
         certify_for::<Cram>(table, targets, options, verify)
     } else {
         certify_for::<Sprouts>(table, targets, options, verify)
     }
+}
+
+fn plain_game<'a>(table: &'a Table, options: &Options<'a>) -> &'a dyn Game {
+    options.method.misere().map_or(table.game().as_ref(), Misere::plain)
 }
 
 fn is_cram(game: &dyn Game, target: &str) -> bool {
@@ -48,9 +53,12 @@ fn certify_for<L: Rules>(
 ) -> Result<Certificate, ProveError> {
     let readable = |(target, goal): &(String, Goal)| match L::parse(target) {
         Ok(_) => (target.clone(), *goal),
-        Err(_) => (plain_text(table.game().as_ref(), target), *goal),
+        Err(_) => (plain_text(plain_game(table, options), target), *goal),
     };
     let targets: Vec<(String, Goal)> = targets.iter().map(readable).collect();
+    if let Some(misere) = options.method.misere() {
+        return super::misere::certify::<L>(table, misere, &targets, options, verify);
+    }
     match attempt::<L>(table, None, &targets, options, verify) {
         // The solver may take lands for equal that the checker tells apart. Following the
         // checker's own rules is slower, and spells such shortcuts out.
@@ -80,9 +88,19 @@ pub(super) fn attempt<L: Rules>(
     };
     let lands = prove(table, rules, &is_plain_loss, &goals, options)?;
     let lines = lands.into_iter().map(|(land, nimber)| (game.write(&land), nimber));
-    let mut entries = tidy::<L>(lines)?.into_iter().map(Ok);
+    accept(Kind::Nimbers, tidy::<L>(lines)?, targets, verify)
+}
+
+/// The certificate of `entries`, if the checker accepts it and it settles every target.
+pub(super) fn accept(
+    kind: Kind,
+    entries: Vec<Entry>,
+    targets: &[(String, Goal)],
+    verify: &Verifier,
+) -> Result<Certificate, ProveError> {
+    let mut entries = entries.into_iter().map(Ok);
     let example = targets.first().map_or("", |(target, _)| target);
-    let certificate = Certificate::read("the proof", Kind::Nimbers, &mut entries, example);
+    let certificate = Certificate::read("the proof", kind, &mut entries, example);
     let certificate = certificate.map_err(|error| ProveError::Rejected(error.to_string()))?;
     verify(&certificate).map_err(|flaw| ProveError::Rejected(flaw.to_string()))?;
     for (target, goal) in targets {

@@ -27,7 +27,10 @@ pub fn markdown(
     targets: &[String],
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    with_set!(certificate, set => Page(set).write(targets, out))
+    with_set!(certificate, set => match &set.trees {
+        Some(trees) => super::explain_trees::write(trees, &set.entries, targets, out),
+        None => Page(set).write(targets, out),
+    })
 }
 
 struct Page<'a, L>(&'a Set<L>);

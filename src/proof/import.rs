@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use super::check::rules::Rules;
 use super::check::set::Set;
-use super::check::{Certificate, conflict, normal, with_set};
+use super::check::{Certificate, conflict, normal, verify_entry, with_set};
 use super::prove::{ProveError, decide};
 use crate::games::{Land, Nimber};
 use crate::search::nimber::{MOST_NIMBER, SearchError, Table};
@@ -45,6 +45,8 @@ pub struct Tally {
 
 pub struct Import<'a> {
     pub table: &'a Arc<Table>,
+    /// The kind of file that has facts of the table's convention.
+    pub kind: Kind,
     pub stop: &'a AtomicBool,
     /// Is given each fact that is new to the table, apart from those that a search finds.
     pub keep: &'a mut dyn FnMut(&[u8], Nimber),
@@ -55,7 +57,7 @@ pub struct Import<'a> {
 impl Import<'_> {
     /// Takes every entry at its word. Only a batch of the file is held at a time.
     pub fn trusted(&mut self, path: &Path) -> Result<Tally, ImportError> {
-        let (mut reader, mut tally) = (open(path)?, Tally::default());
+        let (mut reader, mut tally) = (open(path, self.kind)?, Tally::default());
         let name = reader.path().to_string();
         loop {
             let batch = reader.by_ref().take(BATCH).collect::<Result<Vec<Entry>, _>>()?;
@@ -74,11 +76,11 @@ impl Import<'_> {
 
     /// Takes only what the checker or a new search confirms.
     pub fn checked(&mut self, path: &Path) -> Result<Tally, ImportError> {
-        let (reader, table) = (open(path)?, self.table);
+        let (reader, table) = (open(path, self.kind)?, self.table);
         let name = reader.path().to_string();
         let mut entries =
             reader.map(|entry| entry.and_then(|entry| parse(table, &name, &entry).map(|_| entry)));
-        let certificate = Certificate::read(&name, Kind::Nimbers, &mut entries, "")?;
+        let certificate = Certificate::read(&name, self.kind, &mut entries, "")?;
         with_set!(certificate, set => self.confirm(&name, set))
     }
 
@@ -95,7 +97,7 @@ impl Import<'_> {
         // Entries of one size cannot support each other, so they are checked side by side.
         let levels = order.chunk_by(|&one, &other| sizes[one] == sizes[other]);
         for batch in levels.flat_map(|level| level.chunks(BATCH / 8)) {
-            let holds = |&entry: &usize| normal::verify(&set, entry, &replies).is_ok();
+            let holds = |&entry: &usize| verify_entry(&set, entry, &replies).is_ok();
             let verdicts: Vec<bool> = batch.par_iter().map(holds).collect();
             for (&index, holds) in batch.iter().zip(verdicts) {
                 let entry = &set.entries[index];
@@ -162,10 +164,15 @@ impl Import<'_> {
     }
 }
 
-fn open(path: &Path) -> Result<Reader, SprError> {
+fn open(path: &Path, kind: Kind) -> Result<Reader, SprError> {
     let reader = Reader::open(path)?;
-    if reader.kind() != Kind::Nimbers {
-        let cause = "only nimbers can be imported, and this file is of misère play".to_string();
+    if reader.kind() != kind {
+        let cause = match (kind, reader.kind()) {
+            (Kind::Nimbers, _) => "only nimbers can be imported, and this file is of misère play",
+            (_, Kind::Nimbers) => "this file is of normal play, and the run is of misère play",
+            _ => "a misère run imports plain lists of losing positions, and not proofs with trees",
+        }
+        .to_string();
         return Err(SprError::BadLine { path: reader.path().to_string(), line: 1, cause });
     }
     Ok(reader)

@@ -3,7 +3,9 @@
 mod certify;
 pub mod check;
 pub mod explain;
+mod explain_trees;
 pub mod import;
+mod misere;
 mod plain;
 pub mod prove;
 #[cfg(test)]

@@ -36,6 +36,10 @@ impl<L: Rules> Game for Plain<L> {
         String::from_utf8_lossy(land).into_owned()
     }
 
+    fn size(&self, land: &[u8]) -> u32 {
+        L::parse(&self.write(land)).unwrap_or_default().iter().map(L::size).sum::<usize>() as u32
+    }
+
     fn moves(&self, land: &[u8], children: &mut Children) {
         for land in L::parse(&self.write(land)).unwrap_or_default() {
             let _ = land.moves(&mut |child| {

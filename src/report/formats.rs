@@ -6,6 +6,7 @@ use std::iter::once;
 use serde_json::Value;
 
 use super::Table;
+use super::grid::{Folded, fold};
 use crate::pipeline::{Column, Row};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -72,7 +73,30 @@ impl Format {
         let rows = table.rows().map(move |row| {
             self.line(columns.iter().map(|shown| shown.pad(&self.cell(&row, shown.column))))
         });
-        Box::new(top.into_iter().chain(once(titles)).chain(rule).chain(rows).chain(bottom))
+        let list = top.into_iter().chain(once(titles)).chain(rule).chain(rows).chain(bottom);
+        // A terminal shows the end of what is printed, and a page its start.
+        match fold(table).map(|grid| self.folded(grid, frame)) {
+            Some(grid) if self == Format::Table => {
+                Box::new(list.chain([String::new()]).chain(grid))
+            }
+            Some(grid) => Box::new(grid.into_iter().chain([String::new()]).chain(list)),
+            None => Box::new(list),
+        }
+    }
+
+    fn folded(self, grid: Folded, frame: fn(&[Shown]) -> [Option<String>; 3]) -> Vec<String> {
+        let shown = |index: usize| {
+            let widths = grid.cells.iter().map(|row| self.escape(&row[index]).chars().count());
+            let column = Column { key: "", title: "" };
+            Shown { column, width: widths.max().unwrap_or(0).max(3), numeric: false }
+        };
+        let columns: Vec<Shown> = (0..grid.cells[0].len()).map(shown).collect();
+        let [top, rule, bottom] = frame(&columns);
+        let mut rows = grid.cells.iter().map(|row| {
+            self.line(columns.iter().zip(row).map(|(shown, cell)| shown.pad(&self.escape(cell))))
+        });
+        let head = top.into_iter().chain(rows.next()).chain(rule);
+        head.chain(rows).chain(bottom).chain([String::new(), self.escape(&grid.caption)]).collect()
     }
 
     fn measure(self, table: &Table) -> Vec<Shown> {

@@ -1,6 +1,7 @@
 //! Outcome tables, from the results of one or more runs.
 
 mod formats;
+mod grid;
 pub mod peg_svg;
 mod table;
 

@@ -5,7 +5,9 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 
 use crate::pipeline::proofs;
-use crate::pipeline::{Column, Ledger, Results, Row, RunError, Target, Workload};
+use crate::pipeline::{
+    Column, DIFFERENT, DIFFERS, Grid, Ledger, Results, Row, RunError, Target, Workload,
+};
 
 const SECONDS: Column = Column { key: "seconds", title: "Seconds" };
 const EXPANSIONS: Column = Column { key: "expansions", title: "Expansions" };
@@ -19,6 +21,7 @@ pub struct Table<'a> {
     /// The game and its convention.
     pub rules: &'a str,
     pub columns: Vec<Column>,
+    pub grid: Option<Grid>,
     targets: Vec<(&'a dyn Workload, &'a Target)>,
     ledger: Cow<'a, Ledger>,
 }
@@ -36,6 +39,7 @@ impl<'a> Table<'a> {
         Table {
             rules: workload.rules(),
             columns,
+            grid: workload.grid(),
             targets: workload.targets().iter().map(|target| (workload, target)).collect(),
             ledger: Cow::Borrowed(&run.ledger),
         }
@@ -60,6 +64,15 @@ impl<'a> Table<'a> {
         self.targets.iter().map(|(workload, target)| {
             let finding = self.ledger.finding(&target.name);
             let mut row = workload.row(target, &finding);
+            if self.columns.iter().any(|column| column.key == DIFFERS) {
+                let baseline = workload.baseline(target).map(|name| self.ledger.finding(&name));
+                let values =
+                    |key| Some((baseline.as_ref()?.values.get(key)?, finding.values.get(key)?));
+                let compared = values("nimber").or_else(|| values("outcome"));
+                let verdict =
+                    compared.map(|(one, other)| if one == other { "same" } else { DIFFERENT });
+                row.insert(DIFFERS.into(), verdict.into());
+            }
             for Column { key, .. } in PROOF.into_iter().filter(|it| self.columns.contains(it)) {
                 row.insert(key.into(), finding.notes.get(key).cloned().into());
             }

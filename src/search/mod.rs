@@ -2,6 +2,7 @@
 
 pub mod cram;
 pub mod machine;
+pub mod method;
 pub mod misere;
 pub mod nimber;
 pub mod peg;

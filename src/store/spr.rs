@@ -20,6 +20,8 @@ pub enum Kind {
     Nimbers,
     /// Each line has a position that is a loss in misère play.
     MisereLosses,
+    /// Each line is a statement of a misère proof with trees, version 1.
+    MisereTrees,
 }
 
 impl Kind {
@@ -28,12 +30,13 @@ impl Kind {
         match self {
             Kind::Nimbers => "[Positions+Nimber]",
             Kind::MisereLosses => "[WinLoss_Misere:Losing_Position]",
+            Kind::MisereTrees => "[Misere_Trees:1]",
         }
     }
 
     fn of_header(fields: &[&str]) -> Option<Kind> {
         let text = fields.concat();
-        let kinds = [Kind::Nimbers, Kind::MisereLosses];
+        let kinds = [Kind::Nimbers, Kind::MisereLosses, Kind::MisereTrees];
         kinds.into_iter().find(|kind| kind.header().eq_ignore_ascii_case(&text))
     }
 }
@@ -43,8 +46,9 @@ impl Kind {
 pub struct Entry {
     /// Counted from 1.
     pub line: u64,
+    /// In a proof with trees, the whole statement.
     pub position: String,
-    /// Zero in a file of misère losses.
+    /// Zero in a misère file.
     pub nimber: Nimber,
 }
 
@@ -86,6 +90,14 @@ impl Reader {
             if let Some(kind) = Kind::of_header(&fields) {
                 return Ok(Reader { lines, kind });
             }
+            if fields.first().is_some_and(|first| first.starts_with("[Misere_Trees:")) {
+                let cause = format!("{:.40} needs a newer sprig", fields[0]);
+                return Err(SprError::BadLine {
+                    path: lines.path().into(),
+                    line: line.number,
+                    cause,
+                });
+            }
             titles += u64::from(!fields.is_empty());
             if titles > MOST_TITLE_LINES || looks_like_entry(&fields) {
                 break;
@@ -109,11 +121,16 @@ impl Reader {
         let fields = fields(&text);
         // Files that were joined with `cat` repeat the header.
         if let Some(kind) = Kind::of_header(&fields) {
-            let mixed = "nimbers and misère losses cannot share a file";
+            let mixed = "nimbers and misère proofs cannot share a file";
             return if kind == self.kind { Ok(None) } else { Err(mixed.to_string()) };
         }
+        let statement;
         let (position, nimber) = match (self.kind, &fields[..]) {
             (_, []) => return Ok(None),
+            (Kind::MisereTrees, _) => {
+                statement = fields.join(" ");
+                (&statement.as_str(), 0)
+            }
             (Kind::MisereLosses, [position]) => (position, 0),
             (Kind::MisereLosses, _) => return Err("expected one position and nothing else".into()),
             (Kind::Nimbers, [position, nimber]) => {
@@ -175,7 +192,7 @@ pub fn write<P: Display>(
         writeln!(file, "{}", kind.header())?;
         entries.into_iter().try_for_each(|(position, nimber)| match kind {
             Kind::Nimbers => writeln!(file, "{position} {nimber}"),
-            Kind::MisereLosses => writeln!(file, "{position}"),
+            Kind::MisereLosses | Kind::MisereTrees => writeln!(file, "{position}"),
         })
     })
 }

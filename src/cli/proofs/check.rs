@@ -23,7 +23,7 @@ pub struct Arguments {
 
     /// The surface of the spot counts: sphere, T1, T2, ... or P1, P2, ...
     #[arg(long, value_name = "S", value_parser = targets::parse_surface)]
-    surface: Option<i16>,
+    surface: Option<i32>,
 
     /// Threads to check with [default: the cores that this process may use]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]

@@ -23,6 +23,11 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, output: &mut Output) -> Result<Done, Failure> {
     let source = super::open(&arguments.folder, &arguments.to)?;
+    if source.method.misere().is_some() {
+        let instead =
+            "a misère run has no nimbers for other solvers: `sprig prove` writes its proof";
+        return Err(Failure::bad_input(instead));
+    }
     let mut count = 0u64;
     spr::replace(&arguments.to, |file| {
         writeln!(file, "{}", Kind::Nimbers.header())?;

@@ -53,7 +53,7 @@ pub struct Arguments {
 
     /// The surface of the spot counts [default: that of the run]
     #[arg(long, value_name = "S", value_parser = targets::parse_surface)]
-    surface: Option<i16>,
+    surface: Option<i32>,
 
     #[command(flatten)]
     search: SearchOptions,
@@ -71,7 +71,8 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Done, Failure> {
     let meter = Meter::open_ended();
     let report = &|size| meter.show(format!("shrinking the proof: {size} positions"));
     let seed = search.seed.unwrap_or(0);
-    let options = Options { effort, seed, memory, stop: &signals.stop, report };
+    let options =
+        Options { effort, seed, memory, stop: &signals.stop, report, method: &source.method };
     let certificate = match certify(&table, &targets, &options, &verify) {
         Ok(certificate) => certificate,
         Err(ProveError::Stopped) => {

@@ -1,11 +1,13 @@
 //! The commands that start, continue and look into runs.
 
+mod cram;
 pub(super) mod launch;
 mod positions;
 pub(super) mod progress;
 mod report;
 mod resume;
 mod run;
+mod solve;
 mod sprouts;
 mod status;
 
@@ -23,6 +25,9 @@ pub enum Command {
     /// Solve and explore Sprouts positions
     #[command(subcommand, after_help = "Example:\n  sprig sprouts solve 1..12")]
     Sprouts(sprouts::Command),
+    /// Solve Cram boards
+    #[command(subcommand, after_help = "Example:\n  sprig cram solve 5x7")]
+    Cram(cram::Command),
 }
 
 impl Command {
@@ -33,6 +38,7 @@ impl Command {
             Command::Status(command) => command.run(output),
             Command::Report(command) => command.run(output),
             Command::Sprouts(command) => command.run(output),
+            Command::Cram(command) => command.run(output),
         }
     }
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use crate::cli::Failure;
 use crate::cli::output::note;
+use crate::games::cram::rectangle_sides;
 use crate::games::{Game, Land};
 use crate::pipeline::job::{MOST_BYTES, MOST_TARGETS, quote};
 use crate::text::{Line, Lines, plain_punctuation};
@@ -17,18 +18,41 @@ pub fn parse(game: &dyn Game, text: &str) -> Result<Vec<Land>, Failure> {
     game.parse(plain_punctuation(text).trim()).map_err(bad)
 }
 
-/// The positions of a file, each checked against the game.
-pub fn read(game: &dyn Game, path: &Path) -> Result<Vec<String>, Failure> {
+/// The positions of a file, each checked against its game. Lines that `drawn_row` accepts are the
+/// rows of a drawing, which a blank line ends. With a `/` such a line is a whole drawing.
+pub fn read(
+    game: &dyn Fn(&str) -> &'static dyn Game,
+    drawn_row: &dyn Fn(&str) -> Option<String>,
+    path: &Path,
+) -> Result<Vec<String>, Failure> {
     let lines = Lines::open(path, LONGEST_LINE)?;
     let (path, mut positions, mut bytes) = (lines.path().to_string(), Vec::new(), 0);
-    let mut is_tab_table = false;
-    for line in lines {
+    let (mut is_tab_table, mut drawing) = (false, None);
+    // One more blank line ends the last drawing.
+    for line in lines.chain([Ok(Line { number: 0, text: String::new() })]) {
         let Line { number, text } = line?;
         let bad = |cause: String| Failure::BadInput(format!("{path}, line {number}: {cause}"));
         bytes += text.len() + 1;
         if bytes > MOST_BYTES || positions.len() > MOST_TARGETS {
             let limit = format!("{MOST_TARGETS} positions and {MOST_BYTES} bytes");
             return Err(bad(format!("past the limit of {limit}")));
+        }
+        let row = drawn_row(&text);
+        let is_whole = |rows: &Option<String>| rows.as_ref().is_none_or(|rows| rows.contains('/'));
+        if let Some((first, rows, _)) = drawing.take_if(|(_, _, whole)| *whole || is_whole(&row)) {
+            let bad = |error| format!("{path}, the drawing from line {first}: {error}");
+            let rows: String = rows;
+            game(&rows).parse(&rows).map_err(|error| Failure::BadInput(bad(error.cause)))?;
+            // Nothing but # is a comment.
+            positions.extend(rows.contains(|sign| !"#/".contains(sign)).then_some(rows));
+        }
+        match (&mut drawing, row) {
+            (Some((_, rows, _)), Some(row)) => *rows += &format!("/{row}"),
+            (None, Some(row)) => drawing = Some((number, row.clone(), row.contains('/'))),
+            (_, None) => {}
+        }
+        if drawing.is_some() {
+            continue;
         }
         let text = plain_punctuation(&text);
         // In a list a leading tab is an indent, and in a table it is an empty cell.
@@ -49,7 +73,7 @@ pub fn read(game: &dyn Game, path: &Path) -> Result<Vec<String>, Failure> {
             return Err(bad("the first column is empty".to_string()));
         }
         is_tab_table |= text.contains('\t');
-        match game.parse(cell) {
+        match game(cell).parse(cell) {
             Ok(_) => positions.push(cell.to_string()),
             Err(_) if positions.is_empty() && is_title(text, cell) => {
                 note(format_args!("{path}, line {number}: taking {} as a title", quote(text)));
@@ -72,6 +96,9 @@ fn first_cell(line: &str) -> &str {
         return cell.trim();
     }
     let cell = line.split(SEPARATORS).next().unwrap_or(line);
+    if rectangle_sides(cell).is_some() {
+        return cell.trim();
+    }
     let mut gaps = cell.match_indices(' ').map(|(at, _)| cell.split_at(at));
     let gap = gaps.find(|(before, after)| {
         !before.trim_end().ends_with(OPERATORS) && !after.trim_start().starts_with(OPERATORS)
@@ -84,7 +111,7 @@ fn first_cell(line: &str) -> &str {
 fn titled_column(line: &str) -> Option<usize> {
     line.split(SEPARATORS).position(|title| {
         let title = title.trim_matches([' ', '"']).to_lowercase();
-        matches!(title.trim_end_matches('s'), "position" | "target" | "land")
+        matches!(title.trim_end_matches('s'), "position" | "target" | "land" | "board")
     })
 }
 

@@ -10,6 +10,7 @@ use crate::pipeline::{RunError, Watcher};
 use crate::proof::import::{Import, ImportError, Tally};
 use crate::proof::prove::ProveError;
 use crate::store::Writer;
+use crate::store::spr::Kind;
 
 /// False entries are named up to this many.
 const NAMED: usize = 5;
@@ -38,12 +39,15 @@ impl Imports {
         if self.files.is_empty() {
             return Ok(true);
         }
-        let table = engine.table().ok_or(JobError::new("this kind of job imports no nimbers"))?;
+        let tables = engine.tables().ok_or(JobError::new("this kind of job imports no nimbers"))?;
+        let table = &tables.table;
+        let kind = tables.method.misere().map_or(Kind::Nimbers, |_| Kind::MisereLosses);
         let mut spool = folder.as_ref().map(|(path, _)| Spool::new(path)).transpose()?;
         let stop = &AtomicBool::new(false);
         for file in &self.files {
             let mut import = Import {
                 table,
+                kind,
                 stop,
                 keep: &mut |land, nimber| {
                     spool.iter_mut().for_each(|it| it.add(&table.game().write(land), nimber));

@@ -73,7 +73,14 @@ fn prove(
         Writer::open(folder, results.workload.rules(), request.job.to_stored())?;
     let (table, memory) = source.table(settings.memory.unwrap_or_else(machine::default_memory))?;
     let (seed, stop) = (settings.seed.unwrap_or(0), &request.signals.stop);
-    let options = Options { effort: Effort::Least, seed, memory, stop, report: &|_| {} };
+    let options = Options {
+        effort: Effort::Least,
+        seed,
+        memory,
+        stop,
+        report: &|_| {},
+        method: &source.method,
+    };
     for (done, target) in open.iter().enumerate() {
         watcher.proving(&target.0, done as u64, open.len() as u64);
         let verify = |certificate: &Certificate| certificate.verify(&|| {});

@@ -7,6 +7,7 @@ use crate::games::{Game, Nimber};
 use crate::pipeline::job::{Job, JobError};
 use crate::pipeline::{Results, RunError};
 use crate::proof::prove::Goal;
+use crate::search::method::Method;
 use crate::search::nimber::Table;
 use crate::store::{Kind, NimberRecord, SavedRun};
 
@@ -17,6 +18,7 @@ pub struct Source {
     pub game: Arc<dyn Game>,
     /// Whether the job asks for the nimbers of wins.
     pub exact: bool,
+    pub method: Method,
 }
 
 impl Source {
@@ -26,8 +28,8 @@ impl Source {
             let (folder, rules) = (folder.display(), results.workload.rules());
             return Err(JobError::new(format!("{folder} has no nimbers: it is {rules}")).into());
         };
-        let (game, exact) = (nimbers.game.clone(), nimbers.exact);
-        Ok(Source { job, results, saved, game, exact })
+        let (game, exact, method) = (nimbers.game.clone(), nimbers.exact, nimbers.method.clone());
+        Ok(Source { job, results, saved, game, exact, method })
     }
 
     /// What the run found for a target, as far as its job asks.
@@ -74,6 +76,7 @@ impl Source {
     pub fn table(&self, cap: u64) -> Result<(Arc<Table>, u64), RunError> {
         const PROGRAM: u64 = 12 << 20;
         let share = cap.saturating_sub(PROGRAM) / 5 * 2;
+        self.method.misere().inspect(|misere| misere.allow(share / 2));
         let table = Arc::new(Table::new(self.game.clone(), share));
         self.load(&table, &mut |_, _| {})?;
         Ok((table, share))

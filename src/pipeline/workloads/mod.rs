@@ -1,8 +1,10 @@
 //! The workloads. A new one is a file here and a line in [`ALL`].
 
+mod cram;
 pub mod nimbers;
 pub mod peg;
 pub mod sprouts;
+pub mod surfaces;
 
 use std::path::Path;
 
@@ -17,7 +19,7 @@ pub struct Entry {
     pub build: fn(&Spec) -> Result<Box<dyn Workload>, JobError>,
 }
 
-const ALL: &[Entry] = &[sprouts::ENTRY, peg::ENTRY];
+const ALL: &[Entry] = &[sprouts::ENTRY, cram::ENTRY, peg::ENTRY];
 
 pub fn find(game: &str) -> Result<&'static Entry, JobError> {
     ALL.iter().find(|entry| entry.game == game).ok_or_else(|| {

@@ -6,39 +6,73 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::Entry;
-use super::nimbers::Nimbers;
-use crate::games::Outcome;
+use super::nimbers::{Impartial, Nimbers, Presentation};
+use super::surfaces::{OnSurfaces, needs_surfaces, on_surface, surface_list};
 use crate::games::sprouts::{MOST_SPOTS, Sprouts};
-use crate::pipeline::job::{JobError, MOST_TARGETS, Spec, quote};
-use crate::pipeline::workload::{Engine, Plan, Resources};
-use crate::pipeline::{Column, Finding, Row, RunError, Target, Workload};
+use crate::games::surfaces::{Surface, Surfaces};
+use crate::games::{Game, Outcome};
+use crate::pipeline::job::{JobError, Spec, quote};
+use crate::pipeline::{Column, Row, Workload};
+use crate::search::method::Method;
 
-pub const ENTRY: Entry = Entry { game: "sprouts", keys: &["spots", "positions", "nimber"], build };
+pub const ENTRY: Entry = Entry {
+    game: "sprouts",
+    keys: &["spots", "positions", "nimber", "misere", "surface", "surfaces"],
+    build,
+};
 
-struct SproutsJob {
-    nimbers: Nimbers,
-    targets: Vec<Target>,
-}
+/// In misère play, lands of up to this many lives become trees: on the plane, and on surfaces.
+const SMALL_LIVES: [u32; 2] = [10, 8];
 
 fn build(spec: &Spec) -> Result<Box<dyn Workload>, JobError> {
-    let nimbers = Nimbers { game: Arc::new(Sprouts), exact: spec.flag("nimber")? };
-    let mut targets = Vec::new();
-    let mut add = |key, position| {
-        if targets.len() == MOST_TARGETS {
-            return Err(JobError::at(key, format!("a job has at most {MOST_TARGETS} targets")));
-        }
-        targets.push(nimbers.target(position).map_err(|cause| JobError::at(key, cause))?);
-        Ok(())
-    };
+    let (surfaces, positions) = (surfaces(spec)?, spec.texts("positions")?);
+    let curved = surfaces != [Surface::SPHERE] || positions.iter().any(|it| needs_surfaces(it));
+    let mut job = without_targets(curved, spec)?;
+    let mut counts = Vec::new();
     for list in spec.texts("spots")? {
-        let counts = spot_counts(&list).map_err(|cause| JobError::at("spots", cause))?;
-        counts.into_iter().flatten().try_for_each(|spots| add("spots", start(spots)))?;
+        counts.extend(spot_counts(&list).map_err(|cause| JobError::at("spots", cause))?);
     }
-    spec.texts("positions")?.into_iter().try_for_each(|position| add("positions", position))?;
-    if targets.is_empty() {
-        return Err(JobError::new("the job has no targets: add a line like spots = \"1..20\""));
+    for surface in surfaces {
+        let starts = counts.iter().cloned().flatten().map(|spots| ("spots", start(spots)));
+        for (key, position) in starts.chain(positions.iter().map(|it| ("positions", it.clone()))) {
+            job.add(
+                key,
+                on_surface(&position, surface).map_err(|cause| JobError::at(key, cause))?,
+            )?;
+        }
     }
-    Ok(Box::new(SproutsJob { nimbers, targets }))
+    job.finish("spots = \"1..20\"")
+}
+
+/// Several surfaces are compared with the sphere, which is added if need be.
+fn surfaces(spec: &Spec) -> Result<Vec<Surface>, JobError> {
+    let mut surfaces = Vec::new();
+    for key in ["surface", "surfaces"] {
+        for list in spec.texts(key)? {
+            surfaces.extend(surface_list(&list).map_err(|cause| JobError::at(key, cause))?);
+        }
+    }
+    if surfaces.len() != 1 && !surfaces.contains(&Surface::SPHERE) {
+        surfaces.insert(0, Surface::SPHERE);
+    }
+    Ok(surfaces)
+}
+
+fn without_targets(curved: bool, spec: &Spec) -> Result<Impartial, JobError> {
+    let misere = spec.flag("misere")?;
+    let (game, presentation): (Arc<dyn Game>, Box<dyn Presentation>) = match curved {
+        true => (Arc::new(Surfaces::LIMITED), Box::new(OnSurfaces)),
+        false => (Arc::new(Sprouts), Box::new(OnThePlane { misere })),
+    };
+    let rules = match (curved, misere) {
+        (false, false) => "sprouts, normal play",
+        (false, true) => "sprouts, misère play",
+        (true, false) => "sprouts on surfaces, normal play",
+        (true, true) => "sprouts on surfaces, misère play",
+    };
+    let normal = Nimbers { game, exact: spec.flag("nimber")?, method: Method::ProofNumbers };
+    let nimbers = if misere { normal.misere(SMALL_LIVES[usize::from(curved)]) } else { normal };
+    Ok(Impartial::new(nimbers, rules, presentation))
 }
 
 /// The start position with that many spots.
@@ -78,36 +112,23 @@ pub fn spot_counts(list: &str) -> Result<Vec<RangeInclusive<u32>>, String> {
     list.trim().trim_end_matches([',', ';']).split([',', ';']).map(range).collect()
 }
 
-/// What the Sprouts conjecture predicts. It fills a column and decides nothing.
-fn predicted(spots: u32) -> Outcome {
-    if spots % 6 < 3 { Outcome::Loss } else { Outcome::Win }
+struct OnThePlane {
+    misere: bool,
 }
 
-impl Workload for SproutsJob {
-    fn rules(&self) -> &str {
-        "sprouts, normal play"
+impl OnThePlane {
+    /// What the conjecture for this convention predicts. It fills a column and decides nothing.
+    fn predicted(&self, spots: u32) -> Outcome {
+        let wins = match (self.misere, spots) {
+            (false, _) => spots % 6 >= 3,
+            (true, 1 | 4) => spots == 1,
+            (true, _) => matches!(spots % 6, 0 | 4 | 5),
+        };
+        if wins { Outcome::Win } else { Outcome::Loss }
     }
+}
 
-    fn targets(&self) -> &[Target] {
-        &self.targets
-    }
-
-    fn is_settled(&self, finding: &Finding) -> bool {
-        self.nimbers.is_settled(finding)
-    }
-
-    fn plan(&self, target: &Target) -> Result<Box<dyn Plan>, RunError> {
-        self.nimbers.plan(&target.name)
-    }
-
-    fn engine(&self, resources: &Resources) -> Result<Arc<dyn Engine>, RunError> {
-        Ok(self.nimbers.engine(resources.memory))
-    }
-
-    fn nimbers(&self) -> Option<&Nimbers> {
-        Some(&self.nimbers)
-    }
-
+impl Presentation for OnThePlane {
     fn columns(&self) -> Vec<Column> {
         let column = |key, title| Column { key, title };
         vec![
@@ -121,15 +142,14 @@ impl Workload for SproutsJob {
         ]
     }
 
-    fn row(&self, target: &Target, finding: &Finding) -> Row {
-        let spots = spots_of(&target.name);
-        let predicted = spots.map(|spots| json!(predicted(spots)));
-        let agrees = predicted.as_ref().zip(finding.values.get("outcome")).map(|(a, b)| a == b);
-        let mut row = Nimbers::row(&target.name, finding);
+    fn describe(&self, target: &str, row: &mut Row) {
+        let spots = spots_of(target);
+        let predicted = spots.map(|spots| json!(self.predicted(spots)));
+        let outcome = row.get("outcome").filter(|&outcome| outcome != "unknown");
+        let agrees = predicted.as_ref().zip(outcome).map(|(a, b)| a == b);
         row.insert("spots".into(), spots.into());
         row.insert("predicted".into(), predicted.into());
         row.insert("agrees".into(), agrees.into());
-        row
     }
 }
 

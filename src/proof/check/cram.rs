@@ -34,7 +34,8 @@ impl Cram {
     /// Whether `text` is a Cram position. No Sprouts position looks like one.
     pub fn is_notation(text: &str) -> bool {
         let drawn = text.contains('*') && text.chars().all(|sign| "0G*EF+!".contains(sign));
-        drawn && text.contains(['E', 'F']) || Cram::dimensions(text).is_some()
+        drawn && text.contains(['E', 'F'])
+            || text.split('+').all(|part| Cram::dimensions(part).is_some() || is_drawing(part))
     }
 
     /// The rows and columns of a text like `5x7`.
@@ -42,6 +43,11 @@ impl Cram {
         let (rows, columns) = text.split_once(['x', 'X'])?;
         Some((rows.trim().parse().ok()?, columns.trim().parse().ok()?))
     }
+}
+
+/// Whether `text` is rows of `.` (empty) and `#` (filled), with `/` between them.
+fn is_drawing(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(|sign| ".#/".contains(sign))
 }
 
 /// Splits sorted cells into lands. A cell without a neighbour has no move, and is dropped.
@@ -99,6 +105,13 @@ impl Rules for Cram {
                 }
                 let row = |row| (0..columns as i16).map(move |column| (row, column));
                 lands.extend(split(&(0..rows as i16).flat_map(row).collect::<Vec<_>>()));
+            } else if is_drawing(part) {
+                let rows: Vec<&str> = part.split_terminator('/').collect();
+                if rows.iter().any(|row| row.len() != rows[0].len()) {
+                    return Err("the rows of a board must have one length".into());
+                }
+                let board = format!("{}*{}", rows[0], rows[1..].concat());
+                lands.extend(split(&read_board(&board.replace('.', "0").replace('#', "G"))?));
             } else if part.ends_with(['E', 'F']) {
                 for board in part.split_terminator(['E', 'F']) {
                     lands.extend(split(&read_board(board)?));

@@ -9,6 +9,7 @@ pub mod normal;
 pub mod rules;
 pub mod set;
 pub mod sprouts;
+pub mod trees;
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -72,7 +73,7 @@ impl Certificate {
         let mut entries = entries.peekable();
         let example =
             entries.peek().and_then(|it| it.as_ref().ok()).map_or(example, |it| &it.position);
-        Ok(if Cram::is_notation(example) {
+        Ok(if Cram::is_notation(example) || example == trees::CRAM {
             Certificate::Cram(Set::read(name, kind, &mut entries)?)
         } else {
             Certificate::Sprouts(Set::read(name, kind, &mut entries)?)
@@ -96,22 +97,25 @@ impl Certificate {
     pub fn settle(&self, position: &str) -> Result<Option<Claim>, String> {
         with_set!(self, set => {
             let lands = Rules::parse(position)?;
-            Ok(match set.kind {
-                Kind::Nimbers => normal::settle(set, lands),
-                Kind::MisereLosses => misere::settle(set, &lands),
+            Ok(match (&set.trees, set.kind) {
+                (Some(trees), _) => trees.settle(lands),
+                (None, Kind::Nimbers) => normal::settle(set, lands),
+                (None, _) => misere::settle(set, &lands),
             })
         })
     }
 
     /// The start positions that the file may settle: on the surface of that genus, or else on
     /// each surface that it mentions.
-    pub fn start_positions(&self, genus: Option<i16>) -> Vec<String> {
+    pub fn start_positions(&self, genus: Option<i32>) -> Vec<String> {
         match self {
             Certificate::Sprouts(set) => {
                 let mut genera = BTreeSet::from([genus.unwrap_or(0)]);
                 for entry in (0..set.entries.len()).filter(|_| genus.is_none()) {
                     if set.entries[entry].position.contains('@') {
-                        genera.extend(set.lands(entry).iter().flat_map(Sprouts::genera));
+                        genera.extend(
+                            set.lands(entry).iter().flat_map(Sprouts::genera).map(i32::from),
+                        );
                     }
                 }
                 // A move from p spots leaves 3p - 1 lives.
@@ -139,7 +143,7 @@ impl Certificate {
 }
 
 /// That many lone spots on the surface of that genus.
-pub fn start_position(spots: usize, genus: i16) -> String {
+pub fn start_position(spots: usize, genus: i32) -> String {
     if genus == 0 { format!("0*{spots}") } else { format!("0*{spots}@{genus}") }
 }
 
@@ -151,14 +155,24 @@ fn verify<L: Rules>(set: &Set<L>, tick: &(dyn Fn() + Sync)) -> Result<(), Flaw> 
     // Blocks keep all threads near the front, so that an early flaw ends the check early.
     let entries = (0..set.entries.len()).into_par_iter().by_uniform_blocks(1 << 12);
     let flaw = entries.find_map_first(|entry| {
-        let verdict = match set.kind {
-            Kind::Nimbers => normal::verify(set, entry, &replies),
-            Kind::MisereLosses => misere::verify(set, entry),
-        };
+        let verdict = verify_entry(set, entry, &replies);
         tick();
         verdict.err().map(|cause| flaw(set, entry, cause))
     });
     flaw.map_or(Ok(()), Err)
+}
+
+/// Checks one entry by the rule for its kind of file.
+pub fn verify_entry<L: Rules>(
+    set: &Set<L>,
+    entry: usize,
+    replies: &normal::Replies,
+) -> Result<(), String> {
+    match (&set.trees, set.kind) {
+        (Some(trees), _) => trees.verify(entry),
+        (None, Kind::Nimbers) => normal::verify(set, entry, replies),
+        (None, _) => misere::verify(set, entry),
+    }
 }
 
 /// The first entry that contradicts an earlier one.
@@ -172,7 +186,7 @@ fn flaw<L>(set: &Set<L>, entry: usize, cause: String) -> Flaw {
     let Entry { line, position, nimber } = &set.entries[entry];
     let entry = match set.kind {
         Kind::Nimbers => format!("{position} {nimber}"),
-        Kind::MisereLosses => position.clone(),
+        Kind::MisereLosses | Kind::MisereTrees => position.clone(),
     };
     Flaw { line: *line, entry, cause }
 }

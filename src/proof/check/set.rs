@@ -7,6 +7,7 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::rules::{Key, Rules, sum_key};
+use super::trees::TreeProof;
 use crate::games::Nimber;
 use crate::store::spr::{Entry, Kind, SprError};
 
@@ -23,6 +24,8 @@ pub struct Set<L> {
     pub usable: Vec<bool>,
     /// The first two entries that give one position different nimbers.
     pub conflict: Option<[usize; 2]>,
+    /// The meaning of the entries, if they are the statements of a proof with trees.
+    pub trees: Option<TreeProof<L>>,
     index: HashMap<Key, usize>,
     sketches: HashSet<u64>,
     rules: PhantomData<L>,
@@ -40,10 +43,17 @@ impl<L: Rules> Set<L> {
             sizes: Vec::new(),
             usable: Vec::new(),
             conflict: None,
+            trees: None,
             index: HashMap::default(),
             sketches: HashSet::default(),
             rules: PhantomData,
         };
+        if kind == Kind::MisereTrees {
+            set.entries = lines.collect::<Result<_, _>>()?;
+            let trees = TreeProof::read(path, &set.entries)?;
+            set.sizes = (0..set.entries.len()).map(|entry| trees.size(entry)).collect();
+            return Ok(Set { trees: Some(trees), ..set });
+        }
         loop {
             let batch: Vec<Result<Entry, SprError>> = lines.take(BATCH).collect();
             if batch.is_empty() {
@@ -82,6 +92,9 @@ impl<L: Rules> Set<L> {
 
     /// The lands of an entry. Only its text is kept, which is smaller.
     pub fn lands(&self, entry: usize) -> Vec<L> {
+        if let Some(trees) = &self.trees {
+            return trees.lands(entry);
+        }
         L::parse(&self.entries[entry].position).expect("the entry was parsed when it was read")
     }
 

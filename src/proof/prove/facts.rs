@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::ProveError;
 use crate::games::{Game, Land, Nimber, Outcome};
-use crate::search::nimber::{Couple, Searcher, Table};
+use crate::search::method::{Solver, Tables};
+use crate::search::nimber::{Couple, Table};
 
 pub struct Facts<'a> {
     /// The rules that the proof follows.
@@ -13,18 +14,18 @@ pub struct Facts<'a> {
     /// Whether those are not the solver's, so that lands must pass through their notation.
     foreign: bool,
     table: &'a Arc<Table>,
-    searcher: Searcher,
+    searcher: Solver,
     stop: &'a AtomicBool,
 }
 
 impl<'a> Facts<'a> {
     pub fn new(
-        table: &'a Arc<Table>,
+        tables: &'a Tables,
         rules: Option<&'a dyn Game>,
         seed: u64,
         stop: &'a AtomicBool,
     ) -> Facts<'a> {
-        let searcher = Searcher::new(table.clone(), seed);
+        let (table, searcher) = (&tables.table, Solver::new(tables, seed));
         let (foreign, rules) = (rules.is_some(), rules.unwrap_or(&**table.game()));
         Facts { rules, foreign, table, searcher, stop }
     }
@@ -104,8 +105,8 @@ impl<'a> Facts<'a> {
 
     fn is_loss(&mut self, couple: &Couple, end: u64) -> Result<Option<bool>, ProveError> {
         let budget = end.saturating_sub(self.expansions()).max(1);
-        let progress = self.searcher.search(couple, budget, self.stop)?;
+        let outcome = self.searcher.search(couple, budget, self.stop)?;
         self.check_stop()?;
-        Ok(progress.outcome.map(|outcome| outcome == Outcome::Loss))
+        Ok(outcome.map(|outcome| outcome == Outcome::Loss))
     }
 }

@@ -11,6 +11,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use crate::games::{Game, Land, Nimber};
+use crate::search::method::Method;
 use crate::search::nimber::{SearchError, Table};
 use builder::Builder;
 use facts::Facts;
@@ -53,6 +54,8 @@ pub struct Options<'a> {
     pub stop: &'a AtomicBool,
     /// Is told the size of the smallest proof now and then.
     pub report: &'a dyn Fn(usize),
+    /// How to solve what the table lacks.
+    pub method: &'a Method,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -80,7 +83,8 @@ pub fn prove(
     goals: &[(Vec<Land>, Goal)],
     options: &Options,
 ) -> Result<Vec<(Land, Nimber)>, ProveError> {
-    let facts = Facts::new(table, rules, options.seed, options.stop);
+    let tables = options.method.around(table.clone(), options.memory / 2);
+    let facts = Facts::new(&tables, rules, options.seed, options.stop);
     let mut graph = Graph::new(facts, options.memory / 2, needs_no_support);
     let goals: Vec<_> = goals.iter().map(|(lands, goal)| graph.goal(lands, *goal)).collect();
     let mut builder = Builder::new(graph, options.seed);
@@ -98,7 +102,8 @@ pub fn decide(
     budget: u64,
     stop: &AtomicBool,
 ) -> Result<(Option<bool>, u64), ProveError> {
-    let mut facts = Facts::new(table, None, 0, stop);
+    let tables = Method::ProofNumbers.around(table.clone(), 0);
+    let mut facts = Facts::new(&tables, None, 0, stop);
     let lands: Vec<&[u8]> = lands.iter().map(|land| &**land).collect();
     Ok((facts.decide(&lands, nimber, budget)?, facts.expansions()))
 }

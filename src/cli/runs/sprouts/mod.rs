@@ -5,7 +5,9 @@ mod solve;
 mod tree;
 
 use crate::cli::{Done, Failure, Output};
+use crate::games::surfaces::Surface;
 use crate::pipeline::workloads::sprouts::{means_spot_counts, spot_counts, start};
+use crate::pipeline::workloads::surfaces::on_surface;
 use crate::text::plain_punctuation;
 
 #[derive(clap::Subcommand)]
@@ -40,8 +42,9 @@ fn positions(word: &str) -> Result<Vec<String>, Failure> {
     Ok(vec![word.trim().to_string()])
 }
 
-/// The one position that a word names.
-fn position(word: &str) -> Result<String, Failure> {
-    let one = <[String; 1]>::try_from(positions(word)?);
-    one.map(|[position]| position).map_err(|_| Failure::bad_input("give one position, not a range"))
+/// The one position that a word names, on `surface` if one is given.
+fn position(word: &str, surface: Option<Surface>) -> Result<String, Failure> {
+    let [position] = <[String; 1]>::try_from(positions(word)?)
+        .map_err(|_| Failure::bad_input("give one position, not a range"))?;
+    on_surface(&position, surface.unwrap_or_default()).map_err(Failure::BadInput)
 }

@@ -8,9 +8,10 @@ use super::super::launch::RunOptions;
 use super::super::positions;
 use crate::cli::options::SearchOptions;
 use crate::cli::{Done, Failure, Output};
-use crate::games::sprouts::Sprouts;
+use crate::games::surfaces::Surface;
 use crate::games::{Children, Game, Land};
 use crate::pipeline::job::{Job, Spec};
+use crate::pipeline::workloads::surfaces::rules_for;
 
 /// List the distinct positions that one move reaches
 #[derive(clap::Args)]
@@ -23,14 +24,24 @@ pub struct Moves {
     #[arg(long)]
     values: bool,
 
+    /// With --values: give misère Grundy values. A move to 0 still wins
+    #[arg(long, alias = "misère", requires = "values")]
+    misere: bool,
+
+    /// Play on sphere, T1, T2, ... (handles) or P1, P2, ... (cross-caps)
+    #[arg(long, value_name = "S")]
+    surface: Option<Surface>,
+
     #[command(flatten)]
     search: SearchOptions,
 }
 
 impl Moves {
     pub fn run(self, output: &mut Output) -> Result<Done, Failure> {
-        let lands = positions::parse(&Sprouts, &super::position(&self.position)?)?;
-        let children = children(&Sprouts, &lands);
+        let position = super::position(&self.position, self.surface)?;
+        let game = rules_for(&position);
+        let lands = positions::parse(game, &position)?;
+        let children = children(game, &lands);
         if !self.values || children.is_empty() {
             for child in children {
                 match output.json {
@@ -43,7 +54,7 @@ impl Moves {
 
         let width = children.iter().map(String::len).max().unwrap_or(0);
         let spec = Spec::default().with("positions", children).with("nimber", true);
-        let job = Job::unnamed("sprouts", spec);
+        let job = Job::unnamed("sprouts", spec.with("misere", self.misere));
         let workload = job.workload()?;
         RunOptions::from(self.search).launch_with(job, workload, None, output, |table, output| {
             table.rows().try_for_each(|row| {

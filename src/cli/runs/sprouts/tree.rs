@@ -12,9 +12,9 @@ use crate::cli::options::SearchOptions;
 use crate::cli::output::note;
 use crate::cli::{Done, Failure, Output};
 use crate::games::canonical_trees;
-use crate::games::sprouts::Sprouts;
+use crate::games::surfaces::Surface;
 use crate::pipeline::Signals;
-use crate::pipeline::workloads::sprouts::spots_of;
+use crate::pipeline::workloads::surfaces::{rules_for, start_of};
 use crate::search::machine;
 use crate::text::units::size;
 
@@ -30,19 +30,24 @@ pub struct Tree {
     #[arg(value_name = "P")]
     position: String,
 
+    /// Play on sphere, T1, T2, ... (handles) or P1, P2, ... (cross-caps)
+    #[arg(long, value_name = "S")]
+    surface: Option<Surface>,
+
     #[command(flatten)]
     search: SearchOptions,
 }
 
 impl Tree {
     pub fn run(self, output: &mut Output) -> Result<Done, Failure> {
-        let position = super::position(&self.position)?;
-        let lands = positions::parse(&Sprouts, &position)?;
+        let position = super::position(&self.position, self.surface)?;
+        let game = rules_for(&position);
+        let lands = positions::parse(game, &position)?;
         let stop = &Signals::install().map_err(Failure::failed)?.stop;
         let (start, cap, mut full) = (Instant::now(), self.search.memory(), false);
         let trees = thread::scope(|scope| {
             let (done, walk) = channel::bounded(1);
-            scope.spawn(move || done.send(canonical_trees(&Sprouts, &lands, stop)));
+            scope.spawn(move || done.send(canonical_trees(game, &lands, stop)));
             loop {
                 match walk.recv_timeout(WATCH_EVERY) {
                     Err(RecvTimeoutError::Timeout) => {}
@@ -61,7 +66,7 @@ impl Tree {
         }
         match (output.json, trees) {
             (true, _) => output.object(&json!({
-                "spots": spots_of(&position),
+                "spots": start_of(&position).map(|(spots, _)| spots),
                 "canonical_trees": trees,
                 "position": position,
             }))?,

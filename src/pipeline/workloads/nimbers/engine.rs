@@ -5,19 +5,22 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{Answer, Ask, parse};
-use crate::games::{Game, Land, Nimber, Outcome};
+use crate::games::{Land, Nimber, Outcome};
 use crate::pipeline::RunError;
 use crate::pipeline::workload::{Attempt, Engine, Gauges, Worker};
-use crate::search::nimber::{Couple, Hint, ProofNumbers, Searcher, Table};
+use crate::search::method::{Method, Solver, Tables};
+use crate::search::misere::Misere;
+use crate::search::nimber::{Couple, Hint, ProofNumbers, Table};
 use crate::store::{Frame, HintRecord, Kind, NimberRecord, codec};
 
 pub struct NimberEngine {
     table: Arc<Table>,
+    tables: Tables,
 }
 
 impl NimberEngine {
-    pub fn new(game: Arc<dyn Game>, memory: u64) -> NimberEngine {
-        NimberEngine { table: Arc::new(Table::new(game, memory)) }
+    pub fn new(tables: Tables) -> NimberEngine {
+        NimberEngine { table: tables.table.clone(), tables }
     }
 }
 
@@ -29,8 +32,8 @@ fn one_land(table: &Table, text: &str) -> Option<Land> {
 
 impl Engine for NimberEngine {
     fn worker(&self, seed: u64) -> Box<dyn Worker> {
-        let table = self.table.clone();
-        Box::new(NimberWorker { searcher: Searcher::new(table.clone(), seed), table })
+        let (table, method) = (self.table.clone(), self.tables.method.clone());
+        Box::new(NimberWorker { searcher: Solver::new(&self.tables, seed), table, method })
     }
 
     fn learn(&self, frame: &Frame) -> Result<u64, RunError> {
@@ -56,8 +59,8 @@ impl Engine for NimberEngine {
         Ok(unread)
     }
 
-    fn table(&self) -> Option<&Arc<Table>> {
-        Some(&self.table)
+    fn tables(&self) -> Option<&Tables> {
+        Some(&self.tables)
     }
 
     fn take_facts(&self) -> Vec<Frame> {
@@ -83,13 +86,20 @@ impl Engine for NimberEngine {
 
     fn gauges(&self) -> Gauges {
         let stats = self.table.stats();
-        Gauges { facts: stats.nimbers, positions: stats.lands, expansions: stats.expansions }
+        let cram = self.tables.cram.as_ref().map(|cram| (cram.lands(), cram.expansions()));
+        let (lands, expansions) = cram.unwrap_or_default();
+        Gauges {
+            facts: stats.nimbers,
+            positions: stats.lands + lands,
+            expansions: stats.expansions + expansions,
+        }
     }
 }
 
 struct NimberWorker {
     table: Arc<Table>,
-    searcher: Searcher,
+    method: Method,
+    searcher: Solver,
 }
 
 impl Worker for NimberWorker {
@@ -99,13 +109,14 @@ impl Worker for NimberWorker {
         budget: u64,
         stop: &AtomicBool,
     ) -> Result<Attempt, RunError> {
-        let (before, game) = (self.searcher.expansions(), self.table.game().as_ref());
+        let before = self.searcher.expansions();
+        let game = self.method.misere().map_or(self.table.game().as_ref(), Misere::plain);
         let answer = match codec::decode(question)? {
             Ask::Couple { land, heap } => {
                 let not_a_land = || RunError::Failed(format!("{land} is not one land"));
                 let couple =
                     Couple { land: one_land(&self.table, land).ok_or_else(not_a_land)?, heap };
-                match self.searcher.search(&couple, budget, stop)?.outcome {
+                match self.searcher.search(&couple, budget, stop)? {
                     Some(Outcome::Loss) => Some(Answer::Nimber(heap)),
                     Some(Outcome::Win) => {
                         Some(self.table.nimber(&couple.land).map_or(Answer::Win, Answer::Nimber))
@@ -115,7 +126,7 @@ impl Worker for NimberWorker {
             }
             // The facts that showed the win also show the move, so this needs no budget.
             Ask::Move { sum } => match self.searcher.winning_move(&parse(game, sum)?, stop)? {
-                Some(lands) => Some(Answer::Move(game.write_sum(&lands))),
+                Some(position) => Some(Answer::Move(position)),
                 None if stop.load(Ordering::Relaxed) => None,
                 None => {
                     return Err(RunError::Failed(format!("{sum} is a win without a winning move")));

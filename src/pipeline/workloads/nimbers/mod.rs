@@ -2,6 +2,7 @@
 //! targets and the columns, and leaves the rest to [`Nimbers`].
 
 mod engine;
+mod job;
 mod plan;
 
 use std::sync::Arc;
@@ -13,6 +14,10 @@ use crate::games::{Game, Land, Nimber, Outcome};
 use crate::pipeline::job::quote;
 use crate::pipeline::workload::{Engine, Plan};
 use crate::pipeline::{Finding, Row, RunError, Target};
+use crate::search::method::Method;
+use crate::search::misere::{MOST_LANDS, Misere};
+
+pub use job::{Impartial, Presentation};
 
 // The keys of a finding. They are stored.
 const OUTCOME: &str = "outcome";
@@ -33,7 +38,7 @@ enum Answer {
     Nimber(Nimber),
     /// The couple is a win, and the land's nimber is still unknown.
     Win,
-    /// The position after the move.
+    /// The position after the move. Empty for a misère win in which no move is left.
     Move(String),
 }
 
@@ -41,13 +46,29 @@ pub struct Nimbers {
     pub game: Arc<dyn Game>,
     /// Whether a win needs its nimber too.
     pub exact: bool,
+    pub method: Method,
 }
 
 impl Nimbers {
+    /// The same game in misère play, where lands up to the size `small` become trees.
+    pub fn misere(self, small: u32) -> Nimbers {
+        let misere = Arc::new(Misere::new(self.game, small));
+        Nimbers { game: misere.clone(), exact: self.exact, method: Method::Misere(misere) }
+    }
+
     /// Checks a position. Its largest land decides when it has its turn.
     pub fn target(&self, position: String) -> Result<Target, RunError> {
-        let lands = parse(self.game.as_ref(), &position)?;
-        let size = lands.iter().map(|land| self.game.size(land)).max().unwrap_or(0);
+        let game = self.method.misere().map_or(self.game.as_ref(), Misere::plain);
+        let lands = parse(game, &position)?;
+        let sizes = lands.iter().map(|land| game.size(land));
+        let size = match self.method.misere() {
+            Some(_) if lands.len() > MOST_LANDS => {
+                let cause = format!("a misère position may have at most {MOST_LANDS} lands");
+                return Err(RunError::Failed(format!("{}: {cause}", quote(&position))));
+            }
+            Some(_) => sizes.sum(),
+            None => sizes.max().unwrap_or(0),
+        };
         Ok(Target { name: position, size: size.into() })
     }
 
@@ -63,7 +84,7 @@ impl Nimbers {
     }
 
     pub fn engine(&self, memory: u64) -> Arc<dyn Engine> {
-        Arc::new(engine::NimberEngine::new(self.game.clone(), memory))
+        Arc::new(engine::NimberEngine::new(self.method.tables(self.game.clone(), memory)))
     }
 
     /// The keys that the rows of all impartial games have.
@@ -72,7 +93,7 @@ impl Nimbers {
             ("target", target.into()),
             (OUTCOME, finding.values.get(OUTCOME).cloned().unwrap_or_else(|| "unknown".into())),
             (NIMBER, finding.values.get(NIMBER).cloned().unwrap_or(Value::Null)),
-            (WINNING_MOVE, finding.notes.get(WINNING_MOVE).cloned().unwrap_or(Value::Null)),
+            (WINNING_MOVE, finding.notes.get(WINNING_MOVE).filter(|&to| to != "").cloned().into()),
         ];
         cells.into_iter().map(|(key, cell)| (key.to_string(), cell)).collect()
     }

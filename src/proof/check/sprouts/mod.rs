@@ -1,10 +1,12 @@
 //! Plain Sprouts on any compact surface. The plane is the surface of genus 0.
 //!
 //! A land is a list of regions. A region has boundaries, and a boundary lists the spots that a
-//! walk along it meets. This file holds the reductions, which are all that the checker assumes.
+//! walk along it meets. This file holds the reductions. They and the limit genus are all that the
+//! checker assumes.
 
 mod boundaries;
 mod canonical;
+mod limit;
 mod moves;
 mod notation;
 #[cfg(test)]
@@ -103,6 +105,7 @@ fn reduce(mut regions: Vec<Region>) -> Vec<Sprouts> {
             *spot = TWO;
         }
     }
+    regions.iter_mut().for_each(limit::lower_genus);
     let linked = |one: &Region, other: &Region| {
         one.spots().any(|spot| spot >= LETTERS && other.spots().any(|twin| twin == spot))
     };
@@ -141,6 +144,7 @@ impl Rules for Sprouts {
     fn parse(text: &str) -> Result<Vec<Sprouts>, String> {
         let lands: Vec<Sprouts> = notation::parse(text)?.into_iter().flat_map(reduce).collect();
         lands.iter().flat_map(|land| &land.0).try_for_each(boundaries::refuse_too_many)?;
+        lands.iter().flat_map(|land| &land.0).try_for_each(limit::refuse_too_high)?;
         Ok(lands)
     }
 

@@ -4,7 +4,7 @@ use super::{Boundary, LETTERS, LONE, ONE, Region, Spot, TWO};
 
 /// Limits that keep every count and label well inside its type.
 const MOST_SPOTS: usize = 2000;
-const MOST_GENUS: usize = 1000;
+const MOST_GENUS: usize = 1_000_000_000;
 
 /// How far the name of a letter reaches.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -66,7 +66,7 @@ impl Parser<'_> {
                 '0'..='3' => self.boundary.push(sign as Spot - '0' as Spot),
                 '@' => {
                     let sign = if self.skip("-") { -1 } else { 1 };
-                    self.region.genus = sign * self.number(MOST_GENUS)? as i16;
+                    self.region.genus = sign * super::limit::shorten(self.number(MOST_GENUS)?);
                     let next = self.rest.trim_start_matches('.');
                     if !next.is_empty() && !next.starts_with(['|', '}', '+', ']', '!']) {
                         return Err("a genus must end its region".into());

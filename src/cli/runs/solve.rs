@@ -1,0 +1,39 @@
+//! The flags of `solve` that Sprouts and Cram share.
+
+use std::path::PathBuf;
+
+use super::launch::RunOptions;
+use crate::cli::{Done, Failure, Output};
+use crate::pipeline::job::{Job, Spec};
+
+#[derive(clap::Args)]
+pub struct SolveOptions {
+    /// Read positions from a file, one a line or in its first column. - is standard input
+    #[arg(long, value_name = "FILE")]
+    pub from: Option<PathBuf>,
+
+    /// Find exact nimbers, not only outcomes. In misère play, misère Grundy values
+    #[arg(long)]
+    nimber: bool,
+
+    /// Misère play: the player who makes the last move loses
+    #[arg(long, alias = "misère")]
+    misere: bool,
+
+    /// Checkpoint to this run folder, and continue from it [default: write nothing]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+
+    #[command(flatten)]
+    options: RunOptions,
+}
+
+impl SolveOptions {
+    /// Runs the job of that game that has the targets of `spec`.
+    pub fn solve(&self, game: &str, spec: Spec, output: &mut Output) -> Result<Done, Failure> {
+        let spec = spec.with("nimber", self.nimber);
+        let job = Job::unnamed(game, if self.misere { spec.with("misere", true) } else { spec });
+        let workload = job.workload()?;
+        self.options.launch(job, workload, self.out.as_deref(), output)
+    }
+}

@@ -1,0 +1,113 @@
+//! The job of any impartial game. Games differ only in their targets and in how rows look.
+
+use std::sync::Arc;
+
+use super::{NIMBER, Nimbers, OUTCOME};
+use crate::pipeline::job::{JobError, MOST_TARGETS};
+use crate::pipeline::workload::{Engine, Grid, Plan, Resources};
+use crate::pipeline::{Column, Finding, Row, RunError, Target, Workload};
+
+/// A game's part of the report. The methods are those of [`Workload`].
+pub trait Presentation: Send + Sync {
+    fn columns(&self) -> Vec<Column>;
+
+    /// Adds the game's own keys to the row of a target.
+    fn describe(&self, target: &str, row: &mut Row);
+
+    fn grid(&self) -> Option<Grid> {
+        None
+    }
+
+    fn baseline(&self, _target: &str) -> Option<String> {
+        None
+    }
+}
+
+pub struct Impartial {
+    nimbers: Nimbers,
+    rules: &'static str,
+    presentation: Box<dyn Presentation>,
+    targets: Vec<Target>,
+}
+
+impl Impartial {
+    pub fn new(
+        nimbers: Nimbers,
+        rules: &'static str,
+        presentation: Box<dyn Presentation>,
+    ) -> Impartial {
+        Impartial { nimbers, rules, presentation, targets: Vec::new() }
+    }
+
+    /// Adds a position that the job's `key` names.
+    pub fn add(&mut self, key: &str, position: String) -> Result<(), JobError> {
+        if self.targets.len() == MOST_TARGETS {
+            return Err(JobError::at(key, format!("a job has at most {MOST_TARGETS} targets")));
+        }
+        self.targets.push(self.nimbers.target(position).map_err(|cause| JobError::at(key, cause))?);
+        Ok(())
+    }
+
+    /// `example` is a line that would give the job targets.
+    pub fn finish(self, example: &str) -> Result<Box<dyn Workload>, JobError> {
+        if self.targets.is_empty() {
+            return Err(JobError::new(format!(
+                "the job has no targets: add a line like {example}"
+            )));
+        }
+        Ok(Box::new(self))
+    }
+}
+
+impl Workload for Impartial {
+    fn rules(&self) -> &str {
+        self.rules
+    }
+
+    fn targets(&self) -> &[Target] {
+        &self.targets
+    }
+
+    fn is_settled(&self, finding: &Finding) -> bool {
+        self.nimbers.is_settled(finding)
+    }
+
+    fn plan(&self, target: &Target) -> Result<Box<dyn Plan>, RunError> {
+        self.nimbers.plan(&target.name)
+    }
+
+    fn engine(&self, resources: &Resources) -> Result<Arc<dyn Engine>, RunError> {
+        Ok(self.nimbers.engine(resources.memory))
+    }
+
+    fn nimbers(&self) -> Option<&Nimbers> {
+        Some(&self.nimbers)
+    }
+
+    fn columns(&self) -> Vec<Column> {
+        let mut columns = self.presentation.columns();
+        for column in columns.iter_mut().filter(|_| self.nimbers.method.misere().is_some()) {
+            column.title = match column.key {
+                OUTCOME => "Misère outcome",
+                NIMBER => "Misère value",
+                _ => column.title,
+            };
+        }
+        columns
+    }
+
+    fn row(&self, target: &Target, finding: &Finding) -> Row {
+        let mut row = Nimbers::row(&target.name, finding);
+        self.presentation.describe(&target.name, &mut row);
+        row
+    }
+
+    fn grid(&self) -> Option<Grid> {
+        let value = if self.nimbers.exact { NIMBER } else { OUTCOME };
+        self.presentation.grid().map(|grid| Grid { value, ..grid })
+    }
+
+    fn baseline(&self, target: &Target) -> Option<String> {
+        self.presentation.baseline(&target.name)
+    }
+}

@@ -1,0 +1,62 @@
+//! A table folded into two dimensions: surfaces against spot counts, or rows against columns.
+
+use std::collections::{BTreeSet, HashMap};
+
+use serde_json::Value;
+
+use super::Table;
+use crate::pipeline::{DIFFERENT, DIFFERS};
+
+/// Past this, the list of rows is easier to read.
+const MOST_COLUMNS: usize = 64;
+const MARK: &str = "*";
+
+pub struct Folded {
+    /// The titles, and then each row with its own title first.
+    pub cells: Vec<Vec<String>>,
+    /// What the cells mean.
+    pub caption: String,
+}
+
+/// `None` unless the table has several targets that fit its game's grid.
+pub fn fold(table: &Table) -> Option<Folded> {
+    let grid = table.grid?;
+    let (mut rows, mut columns, mut cells) = (Vec::new(), BTreeSet::new(), HashMap::new());
+    for row in table.rows() {
+        let (Some(down), Some(across)) =
+            (row.get(grid.down).and_then(text), row[grid.across].as_u64())
+        else {
+            continue;
+        };
+        let value = row.get(grid.value).and_then(text).filter(|value| value != "unknown");
+        let mark = if row.get(DIFFERS).is_some_and(|it| it == DIFFERENT) { MARK } else { "" };
+        columns.insert(across);
+        rows.push(down.clone());
+        cells.insert((down, across), value.unwrap_or("?".into()) + mark);
+    }
+    if cells.len() < 2 || columns.len() > MOST_COLUMNS {
+        return None;
+    }
+    // The sphere comes first, then T1, T2, ..., T10, then the Ps. Numbers go by size.
+    rows.sort_by_cached_key(|row| (row != "sphere", row.starts_with('P'), row.len(), row.clone()));
+    rows.dedup();
+
+    let mut caption =
+        table.columns.iter().find(|column| column.key == grid.value)?.title.to_string();
+    for (sign, meaning) in [(MARK, "differs from the plane"), ("?", "is not solved yet")] {
+        if cells.values().any(|cell| cell.contains(sign)) {
+            caption += &format!("; {sign} {meaning}");
+        }
+    }
+    let titles = columns.iter().map(u64::to_string);
+    let mut lines = vec![[grid.corner.to_string()].into_iter().chain(titles).collect()];
+    for down in rows {
+        let line = columns.iter().map(|&across| cells.remove(&(down.clone(), across)));
+        lines.push([down.clone()].into_iter().chain(line.map(Option::unwrap_or_default)).collect());
+    }
+    Some(Folded { cells: lines, caption })
+}
+
+fn text(value: &Value) -> Option<String> {
+    (!value.is_null()).then(|| value.as_str().map_or_else(|| value.to_string(), str::to_string))
+}

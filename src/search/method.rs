@@ -1,0 +1,113 @@
+//! Which search suits a game. All of them keep their facts in a nimber [`Table`].
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use super::cram;
+use super::misere::Misere;
+use super::nimber::{Couple, SearchError, Searcher, Table};
+use crate::games::{Game, Land, Nimber, Outcome};
+
+#[derive(Clone, Default)]
+pub enum Method {
+    /// Proof numbers, for any game in normal play.
+    #[default]
+    ProofNumbers,
+    /// Depth first, for Cram in normal play.
+    Cram,
+    /// Proof numbers, where the table's game is this misère form.
+    Misere(Arc<Misere>),
+}
+
+impl Method {
+    pub fn misere(&self) -> Option<&Misere> {
+        if let Method::Misere(misere) = self { Some(misere) } else { None }
+    }
+
+    /// Empty tables for `game`, which together stay inside `memory` bytes.
+    pub fn tables(&self, game: Arc<dyn Game>, memory: u64) -> Tables {
+        let own = match self {
+            Method::ProofNumbers => 0,
+            Method::Cram => memory / 4 * 3,
+            Method::Misere(_) => memory / 3,
+        };
+        self.around(Arc::new(Table::new(game, memory - own)), own)
+    }
+
+    /// Adds to `table` what else the method needs, inside `memory` further bytes.
+    pub fn around(&self, table: Arc<Table>, memory: u64) -> Tables {
+        self.misere().inspect(|misere| misere.allow(memory));
+        let cram = matches!(self, Method::Cram);
+        let cram = cram.then(|| Arc::new(cram::Shared::new(table.clone(), memory)));
+        Tables { table, cram, method: self.clone() }
+    }
+}
+
+/// What the searches of one process share.
+#[derive(Clone)]
+pub struct Tables {
+    pub table: Arc<Table>,
+    pub cram: Option<Arc<cram::Shared>>,
+    pub method: Method,
+}
+
+/// One thread's search, by the method of its tables.
+pub struct Solver {
+    general: Searcher,
+    cram: Option<cram::Searcher>,
+    method: Method,
+}
+
+impl Solver {
+    pub fn new(tables: &Tables, seed: u64) -> Solver {
+        Solver {
+            general: Searcher::new(tables.table.clone(), seed),
+            cram: tables.cram.clone().map(|shared| cram::Searcher::new(shared, seed)),
+            method: tables.method.clone(),
+        }
+    }
+
+    pub fn expansions(&self) -> u64 {
+        self.general.expansions() + self.cram.as_ref().map_or(0, cram::Searcher::expansions)
+    }
+
+    /// `None` if about `budget` expansions do not settle the couple.
+    pub fn search(
+        &mut self,
+        couple: &Couple,
+        budget: u64,
+        stop: &AtomicBool,
+    ) -> Result<Option<Outcome>, SearchError> {
+        match &mut self.cram {
+            Some(cram) => cram.search(couple, budget, stop),
+            None => Ok(self.general.search(couple, budget, stop)?.outcome),
+        }
+    }
+
+    /// The position after a winning move, in the notation of the plain game. `lands` are the plain
+    /// game's too. Empty for a misère win without a move, and `None` for a loss or if stopped.
+    pub fn winning_move(
+        &mut self,
+        lands: &[Land],
+        stop: &AtomicBool,
+    ) -> Result<Option<String>, SearchError> {
+        let Some(misere) = self.method.misere() else {
+            let child = self.general.winning_move(lands, stop)?;
+            return Ok(child.map(|child| self.general.table().game().write_sum(&child)));
+        };
+        let Some(found) = self.general.winning_move(&[misere.position(lands)], stop)? else {
+            return Ok(None);
+        };
+        // A position that reduces to the ended game has moves that its tree lacks.
+        let mut children = misere.plain_children(lands);
+        children.sort_by_key(|(_, position)| found.first() != Some(position));
+        for (child, position) in &children {
+            match self.general.outcome(std::slice::from_ref(position), Nimber::ZERO, stop)? {
+                Some(Outcome::Loss) => return Ok(Some(misere.plain().write_sum(child))),
+                Some(Outcome::Win) => {}
+                None => return Ok(None),
+            }
+        }
+        Ok(children.is_empty().then(String::new))
+    }
+}
