@@ -7,6 +7,8 @@ mod output;
 mod peg;
 mod proofs;
 mod runs;
+#[cfg(feature = "tuning")]
+mod tune;
 
 use std::process::ExitCode;
 
@@ -37,6 +39,10 @@ enum Command {
     Peg(peg::Command),
     #[command(flatten)]
     Jump(jump::Command),
+    /// Train and tune the Sprouts guide
+    #[cfg(feature = "tuning")]
+    #[command(subcommand)]
+    Tune(tune::Command),
 }
 
 /// Runs the command line of this process.
@@ -48,6 +54,8 @@ pub fn main() -> ExitCode {
         Command::Proofs(command) => command.run(&mut output),
         Command::Peg(command) => command.run(&mut output),
         Command::Jump(command) => command.run(&mut output),
+        #[cfg(feature = "tuning")]
+        Command::Tune(command) => command.run(&mut output),
     };
     let flushed = output.flush();
     exit::code(result.and_then(|done| flushed.map(|()| done)))

@@ -6,6 +6,8 @@
 use std::borrow::Borrow;
 use std::ops::Deref;
 
+use super::Nimber;
+
 /// The most moves that a land may have. Their number can grow exponentially with its size.
 pub const MOST_MOVES: usize = 1_000_000;
 
@@ -22,6 +24,12 @@ pub trait Game: Send + Sync {
     /// may be added more than once.
     fn moves(&self, land: &[u8], children: &mut Children);
 
+    /// Writes to `simple` a land that is no larger than `land` and stands for it in normal play, and
+    /// gives the XOR of their nimbers. Gives `None` if `land` stands for itself.
+    fn simplify(&self, _land: &[u8], _simple: &mut Vec<u8>) -> Option<Nimber> {
+        None
+    }
+
     /// Whether `land` has more than about [`MOST_MOVES`] moves. A search asks before `moves`.
     fn too_wide(&self, _land: &[u8]) -> bool {
         false
@@ -35,6 +43,11 @@ pub trait Game: Send + Sync {
     /// Guesses how hard `land` is. It orders the search and never decides a value.
     fn guess(&self, land: &[u8]) -> Guess {
         Guess::flat(land.len() as f32)
+    }
+
+    /// How a search should weigh those guesses.
+    fn temper(&self) -> Temper {
+        Temper::default()
     }
 
     /// Writes a sum of lands so that `parse` gives them back.
@@ -95,6 +108,24 @@ impl Guess {
             loss: [1.0, 1.5, 2.5, 4.0].map(|factor| factor * children),
             win: [children.sqrt(); 4],
         }
+    }
+}
+
+/// The constants of a proof-number search that suit a game and its guesses.
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Temper {
+    /// The search stays with a child until its number is this many times the second best.
+    pub switch: f32,
+    /// The share of its win number that each child but the hardest adds to a loss number. It is
+    /// below 1 where the proofs of children overlap.
+    pub overlap: f32,
+    /// The weight of the easier lands in a sum.
+    pub split: f32,
+}
+
+impl Default for Temper {
+    fn default() -> Temper {
+        Temper { switch: 1.7, overlap: 1.0, split: 1.0 }
     }
 }
 

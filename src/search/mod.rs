@@ -1,5 +1,6 @@
 //! The searches. They know games through traits, and nothing of files or networks.
 
+pub mod bench;
 pub mod cram;
 pub mod machine;
 pub mod method;

@@ -84,14 +84,19 @@ impl Canonical {
         children.end_child();
     }
 
-    /// The unwritten face to start a land with: one with many lone spots, as people write them.
+    /// The unwritten face to start a land with: the largest, which is seldom part of a small limb.
     #[inline(always)]
     fn first_face(&self) -> u16 {
         let mut best = u64::MAX;
         for index in 0..self.shape.face_count {
             let face = self.shape.faces[index];
-            let rank = u64::from(MANY_LONE.saturating_sub(face.lone)) << 56
-                | u64::from(face.colour) << 24
+            let size = if face.lone < MANY_LONE {
+                face.corners + 3 * u16::from(face.lone)
+            } else {
+                u16::MAX
+            };
+            let rank = u64::from(!size) << 48
+                | u64::from(face.colour >> 8) << 24
                 | u64::from(!face.lone) << 16
                 | u64::from(index);
             best = best.min(if self.written[index] == 0 { rank } else { u64::MAX });

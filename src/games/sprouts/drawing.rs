@@ -132,9 +132,18 @@ impl Drawing {
         lives
     }
 
-    /// The letter of a region that has a single life left, if that life is a letter's.
+    /// Brings a region up to date after one of its letters has died.
     #[inline]
-    pub fn last_letter(&self, region: Region) -> Option<Spot> {
+    pub fn recount(&mut self, index: u16) {
+        let region = self.regions[index];
+        self.regions[index] = Region { lives: self.count_lives(region), edited: true, ..region };
+    }
+
+    /// The letter of a region that has a single life left, if that life is a letter's. The region
+    /// is dropped, so the letter becomes a `2` at its other corner.
+    #[inline]
+    pub fn orphan(&self, index: u16) -> Option<Spot> {
+        let region = Some(self.regions[index]).filter(|region| region.lives == 1)?;
         let spots = self.boundaries_of(region).iter().flat_map(|&boundary| self.spots(boundary));
         spots.copied().find(|&spot| self.fate[spot] >= FIRST_LETTER)
     }

@@ -6,7 +6,10 @@
 mod canonical;
 mod drawing;
 mod guide;
+#[cfg(feature = "tuning")]
+mod guided;
 mod key;
+mod limbs;
 mod moves;
 mod parse;
 mod shape;
@@ -17,9 +20,11 @@ mod write;
 
 use std::cell::RefCell;
 
-use super::{Children, Game, Guess, Land, MOST_MOVES, PositionError};
+use super::{Children, Game, Guess, Land, MOST_MOVES, Nimber, PositionError, Temper};
 use canonical::Canonical;
 use drawing::Drawing;
+#[cfg(feature = "tuning")]
+pub use {guide::Guide, guide::train::Trainer, guided::GuidedSprouts};
 
 /// The most spots of a start position. Any position may have three times as many lives.
 pub const MOST_SPOTS: u32 = 250;
@@ -33,6 +38,8 @@ struct Scratch {
     drawing: Drawing,
     canonical: Canonical,
     parsed: Children,
+    limbs: limbs::Limbs,
+    workings: guide::Workings,
 }
 
 thread_local! {
@@ -42,7 +49,7 @@ thread_local! {
 impl Game for Sprouts {
     fn parse(&self, text: &str) -> Result<Vec<Land>, PositionError> {
         let lands: Vec<Land> = SCRATCH.with_borrow_mut(|scratch| {
-            let Scratch { drawing, canonical, parsed } = &mut **scratch;
+            let Scratch { drawing, canonical, parsed, .. } = &mut **scratch;
             parse::read(text, drawing)?;
             parsed.clear();
             canonical.add(drawing, parsed);
@@ -63,6 +70,13 @@ impl Game for Sprouts {
         with_drawing(land, |drawing, canonical| moves::generate(drawing, canonical, children));
     }
 
+    fn simplify(&self, land: &[u8], simple: &mut Vec<u8>) -> Option<Nimber> {
+        SCRATCH.with_borrow_mut(|scratch| {
+            let Scratch { drawing, canonical, limbs, .. } = &mut **scratch;
+            limbs.simplify(land, drawing, canonical, simple)
+        })
+    }
+
     fn too_wide(&self, land: &[u8]) -> bool {
         // A shorter key has too few boundaries and corners to come near the limit.
         const SURELY_NARROW: usize = 24;
@@ -75,8 +89,19 @@ impl Game for Sprouts {
     }
 
     fn guess(&self, land: &[u8]) -> Guess {
-        with_drawing(land, |drawing, _| guide::guess(drawing))
+        guess(&guide::SHIPPED, land)
     }
+
+    fn temper(&self) -> Temper {
+        guide::SHIPPED.temper()
+    }
+}
+
+fn guess(guide: &guide::Guide, land: &[u8]) -> Guess {
+    SCRATCH.with_borrow_mut(|scratch| {
+        key::decode(land, &mut scratch.drawing);
+        guide.guess(&scratch.drawing, &mut scratch.workings)
+    })
 }
 
 fn with_drawing<T>(land: &[u8], work: impl FnOnce(&mut Drawing, &mut Canonical) -> T) -> T {

@@ -32,14 +32,21 @@ enum End {
 }
 
 pub fn generate(drawing: &mut Drawing, canonical: &mut Canonical, children: &mut Children) {
-    for index in 0..drawing.region_count {
-        let (region, kinds) = (drawing.regions[index], kinds(drawing, drawing.regions[index]));
-        drawing.regions[index].lives = 0;
-        let mut mover = Mover { drawing, canonical, children, index, region, kinds: &kinds };
-        mover.joins();
-        mover.cuts();
-        drawing.regions[index] = region;
-    }
+    (0..drawing.region_count).for_each(|index| in_region(drawing, index, canonical, children));
+}
+
+pub fn in_region(
+    drawing: &mut Drawing,
+    index: u16,
+    canonical: &mut Canonical,
+    children: &mut Children,
+) {
+    let (region, kinds) = (drawing.regions[index], kinds(drawing, drawing.regions[index]));
+    drawing.regions[index].lives = 0;
+    let mut mover = Mover { drawing, canonical, children, index, region, kinds: &kinds };
+    mover.joins();
+    mover.cuts();
+    drawing.regions[index] = region;
 }
 
 /// About as many moves as [`generate`] makes, and never far fewer.
@@ -277,14 +284,9 @@ impl Mover<'_> {
             }
             _ => DEAD,
         });
-        for &(index, region) in &neighbours {
-            let lives = drawing.count_lives(region);
-            drawing.regions[index] = Region { lives, edited: true, ..region };
-        }
-        for &(index, region) in &neighbours {
-            if drawing.regions[index].lives == 1
-                && let Some(letter) = drawing.last_letter(region)
-            {
+        neighbours.iter().for_each(|&(index, _)| drawing.recount(index));
+        for &(index, _) in &neighbours {
+            if let Some(letter) = drawing.orphan(index) {
                 drawing.fate[letter] = TWO;
             }
         }
@@ -303,12 +305,8 @@ impl Mover<'_> {
     fn emit(&mut self, new: u16) {
         let drawing = &mut *self.drawing;
         // Every new region touches the new spot, so that is the only letter which it can orphan.
-        let mut orphan = None;
-        for index in drawing.region_count - new..drawing.region_count {
-            if drawing.regions[index].lives < 2 {
-                orphan = orphan.or(drawing.last_letter(drawing.regions[index]));
-            }
-        }
+        let mut new = drawing.region_count - new..drawing.region_count;
+        let orphan = new.find_map(|index| drawing.orphan(index));
         orphan.inspect(|&letter| drawing.fate[letter] = TWO);
         self.canonical.add(drawing, self.children);
         orphan.inspect(|&letter| drawing.fate[letter] = letter);

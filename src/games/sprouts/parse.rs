@@ -61,9 +61,7 @@ pub fn read(text: &str, drawing: &mut Drawing) -> Result<(), PositionError> {
     };
     reader.position()?;
     for index in 0..drawing.region_count {
-        if drawing.regions[index].lives < 2
-            && let Some(letter) = drawing.last_letter(drawing.regions[index])
-        {
+        if let Some(letter) = drawing.orphan(index) {
             drawing.fate[letter] = TWO;
         }
     }

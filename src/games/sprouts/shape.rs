@@ -42,6 +42,7 @@ pub struct Cycle {
 pub struct Face {
     pub start: u16,
     pub end: u16,
+    pub corners: u16,
     pub lone: u8,
     pub colour: u32,
 }
@@ -106,9 +107,14 @@ impl Shape {
             end = self.list_spots(start, end);
         }
         self.close_cycle(start, end);
-        self.corner_count = end;
-        self.faces[self.face_count] =
-            Face { start: first_cycle, end: self.cycle_count, lone: region.lone, colour: 0 };
+        let corners = end - std::mem::replace(&mut self.corner_count, end);
+        self.faces[self.face_count] = Face {
+            start: first_cycle,
+            end: self.cycle_count,
+            corners,
+            lone: region.lone,
+            colour: 0,
+        };
         self.face_count += 1;
     }
 

@@ -26,6 +26,8 @@ pub enum Halt {
 enum State {
     Solved(Nimber),
     Open(Id),
+    /// Another land stands for it.
+    Unused,
     Unmet,
     /// Unmet, and in the list.
     Wanted,
@@ -37,6 +39,8 @@ struct Met {
     hash: u64,
     /// Its number among the lands of all children.
     land: u32,
+    /// The place of the land that stands for it, and the XOR of their nimbers.
+    simple: (u32, Nimber),
     state: State,
     /// The solved rests that it is listed with, as a child's only unsolved land.
     listed: RuledOut,
@@ -97,29 +101,33 @@ impl Expander {
 
     /// Finds the distinct lands among the children, and what the table knows of each.
     fn look_up(&mut self, table: &Table, graph: &Graph) {
-        let Expander { children, met, places, index, .. } = self;
-        met.clear();
-        places.clear();
-        index.clear();
-        index.resize((2 * children.land_count() as usize + 1).next_power_of_two(), 0);
-        for land in 0..children.land_count() {
-            let key = children.land(land);
-            let hash = hash(key);
-            let mut slot = hash as usize & (index.len() - 1);
-            while let Some(other) = index[slot].checked_sub(1).map(|place| met[place as usize])
-                && (other.hash != hash || children.land(other.land) != key)
-            {
-                slot = (slot + 1) & (index.len() - 1);
-            }
-            if index[slot] == 0 {
-                met.push(Met { hash, land, state: State::Unmet, listed: RuledOut::default() });
-                index[slot] = met.len() as u32;
-            }
-            places.push(index[slot] - 1);
+        self.met.clear();
+        self.places.clear();
+        self.index.clear();
+        self.index.resize((4 * self.children.land_count() as usize).next_power_of_two(), 0);
+        for land in 0..self.children.land_count() {
+            let place = self.meet(land);
+            self.places.push(place);
         }
-        black_box(met.iter().fold(0, |all, met| all ^ graph.touch(met.hash)));
-        for met in met {
-            let key = children.land(met.land);
+        // The simple forms go behind the last child's lands, where no child has them.
+        for place in 0..self.met.len() {
+            let land = self.children.land(self.met[place].land);
+            if let Some(heap) = table.game().simplify(land, &mut self.key) {
+                self.children.push_land(&self.key);
+                let simple = self.meet(self.children.land_count() - 1);
+                self.met[place].simple = (simple, heap);
+            }
+        }
+        for place in 0..self.met.len() {
+            let simple = self.met[place].simple.0;
+            if self.met[simple as usize].state == State::Unused {
+                self.met[simple as usize].state = State::Unmet;
+            }
+        }
+        let used = |met: &&mut Met| met.state == State::Unmet;
+        black_box(self.met.iter_mut().filter(used).fold(0, |all, met| all ^ graph.touch(met.hash)));
+        for met in self.met.iter_mut().filter(used) {
+            let key = self.children.land(met.land);
             met.state = match graph.find(key, met.hash) {
                 Some(id) => {
                     graph.node(id).ruled_out().solved().map_or(State::Open(id), State::Solved)
@@ -127,6 +135,26 @@ impl Expander {
                 None => table.cold_nimber(key).map_or(State::Unmet, State::Solved),
             };
         }
+    }
+
+    /// The place in `met` of a land of the children.
+    #[inline(always)]
+    fn meet(&mut self, land: u32) -> u32 {
+        let Expander { children, met, index, .. } = self;
+        let key = children.land(land);
+        let hash = hash(key);
+        let mut slot = hash as usize & (index.len() - 1);
+        while let Some(other) = index[slot].checked_sub(1).map(|place| met[place as usize])
+            && (other.hash != hash || children.land(other.land) != key)
+        {
+            slot = (slot + 1) & (index.len() - 1);
+        }
+        if index[slot] == 0 {
+            let simple = (met.len() as u32, Nimber::ZERO);
+            met.push(Met { hash, land, simple, state: State::Unused, listed: RuledOut::default() });
+            index[slot] = met.len() as u32;
+        }
+        index[slot] - 1
     }
 
     /// Lists each distinct unsolved child, and gives the nimbers of the solved ones.
@@ -137,6 +165,8 @@ impl Expander {
         for child in self.children.iter() {
             let (mut rest, mut open) = (Nimber::ZERO, SmallVec::<[u32; 8]>::new());
             for place in places.by_ref().take(child.len()) {
+                let (place, heap) = self.met[place as usize].simple;
+                rest = rest ^ heap;
                 if let State::Solved(nimber) = self.met[place as usize].state {
                     rest = rest ^ nimber;
                 } else if let Some(equal) = open.iter().position(|&other| other == place) {

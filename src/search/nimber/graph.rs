@@ -259,7 +259,10 @@ impl Graph {
         while start < self.used().words {
             let first = self.words[start].load(Relaxed);
             if first & LIST == 0 {
-                return Some((Id(start as u32), start + node::words(first as u32 as usize)));
+                return Some((
+                    Id(start as u32),
+                    start + node::words(self.node(Id(start as u32)).key_len()),
+                ));
             }
             start += 1 + (first & !LIST) as usize;
         }
@@ -267,10 +270,10 @@ impl Graph {
     }
 
     /// Every node. It takes `&mut` because reserved room is unreadable until it is filled.
-    pub fn nodes(&mut self) -> impl Iterator<Item = Node<'_>> {
+    pub fn nodes(&mut self) -> impl Iterator<Item = (Id, Node<'_>)> {
         let graph = &*self;
         std::iter::successors(graph.next_node(1), |&(_, end)| graph.next_node(end))
-            .map(|(id, _)| graph.node(id))
+            .map(|(id, _)| (id, graph.node(id)))
     }
 
     /// Drops every list and the nodes that `keep` refuses, gives back the memory past `words`, and

@@ -6,6 +6,8 @@
 mod expand;
 mod facts;
 mod graph;
+#[cfg(feature = "tuning")]
+mod lessons;
 mod node;
 mod searcher;
 mod select;

@@ -2,11 +2,11 @@
 //!
 //! | Word | Holds |
 //! |---|---|
-//! | 0 | The length of the key (32 bits), and how many searchers are below the land (32) |
+//! | 0 | The length of the key (28 bits), the heaps below 4 that were searched (4), and how many searchers are below the land (32) |
 //! | 1 | A bit for each nimber that is ruled out. All but one are, once the land is solved |
-//! | 2, 3 | The loss and the win numbers for heaps 0, 1, 2 and the rest, 16 bits each |
-//! | 4 | Where the list of children starts (32 bits), and the work spent (32) |
-//! | 5 on | The key |
+//! | 2 | Where the list of children starts (32 bits), and the work spent (32) |
+//! | 3, 4, 5 | The loss and the win number for heaps 0 to 4 and for the rest, 16 bits each |
+//! | 6 on | The key |
 //!
 //! Only word 1 decides values, and it only gains bits. Races on the rest cost time at worst.
 
@@ -20,12 +20,13 @@ use crate::games::{Guess, Nimber};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Id(pub u32);
 
-pub const HEAD: usize = 5;
+pub const HEAD: usize = 6;
 /// Heaps from this one on share their proof numbers.
-pub const LAST_HEAP: u8 = 3;
+pub const LAST_HEAP: u8 = 5;
 /// Larger than any estimate, and far from overflow when many are added.
 pub const HOPELESS: f32 = 1e30;
 const LEAST: f32 = 1e-6;
+const ASKED: u8 = 28;
 const ONE_HIGH: u64 = 1 << 32;
 
 #[derive(Clone, Copy)]
@@ -72,8 +73,15 @@ fn narrow(number: f32) -> u64 {
 }
 
 #[inline(always)]
-fn shift(heap: Nimber) -> u32 {
-    16 * u32::from(heap.0.min(LAST_HEAP))
+fn pack(numbers: ProofNumbers) -> u64 {
+    narrow(numbers.loss) | narrow(numbers.win) << 16
+}
+
+/// The word and the bit at which the numbers of a heap start.
+#[inline(always)]
+fn place(heap: Nimber) -> (usize, u32) {
+    let heap = heap.0.min(LAST_HEAP);
+    (3 + usize::from(heap / 2), 32 * u32::from(heap % 2))
 }
 
 pub fn words(key_len: usize) -> usize {
@@ -82,15 +90,23 @@ pub fn words(key_len: usize) -> usize {
 
 impl Node<'_> {
     pub fn start(self, key_len: usize, ruled_out: RuledOut, guess: &Guess) {
-        let pack =
-            |numbers: [f32; 4]| numbers.iter().rev().fold(0, |all, &one| all << 16 | narrow(one));
-        let head = [key_len as u64, ruled_out.0, pack(guess.loss), pack(guess.win), 0];
+        let guessed =
+            |heap: usize| pack(ProofNumbers { loss: guess.loss[heap], win: guess.win[heap] });
+        // Large nimbers are rare, so the way to win against a large heap is to solve the land.
+        let win = guess.loss.into_iter().fold(HOPELESS, f32::min);
+        let large = |factor: f32| pack(ProofNumbers { loss: guess.loss[3] * factor, win });
+        let numbers = [
+            guessed(0) | guessed(1) << 32,
+            guessed(2) | guessed(3) << 32,
+            large(4.0) | large(16.0) << 32,
+        ];
+        let head = [key_len as u64, ruled_out.0, 0, numbers[0], numbers[1], numbers[2]];
         self.0.iter().zip(head).for_each(|(word, value)| word.store(value, Relaxed));
     }
 
     #[inline(always)]
     pub fn key_len(self) -> usize {
-        self.0[0].load(Relaxed) as u32 as usize
+        (self.0[0].load(Relaxed) % (1 << ASKED)) as usize
     }
 
     #[inline(always)]
@@ -98,8 +114,16 @@ impl Node<'_> {
         (self.0[0].load(Relaxed) >> 32) as u32
     }
 
-    pub fn enter(self) {
+    #[cfg(feature = "tuning")]
+    pub fn asked(self) -> u8 {
+        (self.0[0].load(Relaxed) >> ASKED) as u8 & 15
+    }
+
+    pub fn enter(self, heap: Nimber) {
         self.0[0].fetch_add(ONE_HIGH, Relaxed);
+        if cfg!(feature = "tuning") && heap.0 < 4 {
+            self.0[0].fetch_or(1 << (ASKED + heap.0), Relaxed);
+        }
     }
 
     pub fn leave(self) {
@@ -118,43 +142,41 @@ impl Node<'_> {
 
     #[inline(always)]
     pub fn numbers(self, heap: Nimber) -> ProofNumbers {
-        let widen = |word: &AtomicU64| {
-            f32::from_bits(u32::from((word.load(Relaxed) >> shift(heap)) as u16) << 15)
-        };
-        ProofNumbers { loss: widen(&self.0[2]), win: widen(&self.0[3]) }
+        let (word, shift) = place(heap);
+        let both = self.0[word].load(Relaxed) >> shift;
+        let widen = |number: u64| f32::from_bits(u32::from(number as u16) << 15);
+        ProofNumbers { loss: widen(both), win: widen(both >> 16) }
     }
 
     /// Stores proof numbers, and tells whether they are news.
     #[inline(always)]
     pub fn set_numbers(self, heap: Nimber, numbers: ProofNumbers) -> bool {
-        let set = |word: &AtomicU64, number: f32| {
-            let old = word.load(Relaxed);
-            let new = old & !(0xFFFF << shift(heap)) | narrow(number) << shift(heap);
-            if new != old {
-                word.store(new, Relaxed);
-            }
-            new != old
-        };
-        set(&self.0[2], numbers.loss) | set(&self.0[3], numbers.win)
+        let (word, shift) = place(heap);
+        let old = self.0[word].load(Relaxed);
+        let new = old & !(0xFFFF_FFFF << shift) | pack(numbers) << shift;
+        if new != old {
+            self.0[word].store(new, Relaxed);
+        }
+        new != old
     }
 
     #[inline(always)]
     pub fn children(self) -> Option<u32> {
-        Some(self.0[4].load(Acquire) as u32).filter(|&start| start != 0)
+        Some(self.0[2].load(Acquire) as u32).filter(|&start| start != 0)
     }
 
     /// Of two searchers that expand a land at once, the first one's list stays.
     pub fn set_children(self, start: u32) {
         let set = |word: u64| (word as u32 == 0).then_some(word | u64::from(start));
-        let _ = self.0[4].fetch_update(Release, Relaxed, set);
+        let _ = self.0[2].fetch_update(Release, Relaxed, set);
     }
 
     pub fn forget_children(self) {
-        self.0[4].store(u64::from(self.work()) << 32, Relaxed);
+        self.0[2].store(u64::from(self.work()) << 32, Relaxed);
     }
 
     pub fn work(self) -> u32 {
-        (self.0[4].load(Relaxed) >> 32) as u32
+        (self.0[2].load(Relaxed) >> 32) as u32
     }
 
     /// Adds to the work spent, and gives the work before.
@@ -165,6 +187,6 @@ impl Node<'_> {
                     | (word % ONE_HIGH),
             )
         };
-        (self.0[4].fetch_update(AcqRel, Relaxed, add).unwrap_or(0) >> 32) as u32
+        (self.0[2].fetch_update(AcqRel, Relaxed, add).unwrap_or(0) >> 32) as u32
     }
 }

@@ -8,7 +8,7 @@ use super::expand::{self, Expander, Halt};
 use super::graph::Graph;
 use super::node::{HOPELESS, Id};
 use super::{Couple, MOST_NIMBER, Progress, ProofNumbers, SearchError, Table, select};
-use crate::games::{Nimber, Outcome};
+use crate::games::{Nimber, Outcome, Temper};
 
 /// After this many steps without an expansion, thresholds are ignored until the next one. Rounded
 /// and shared proof numbers could otherwise send a searcher round in circles.
@@ -30,6 +30,7 @@ struct Frame {
 /// One thread's search.
 pub struct Searcher {
     table: Arc<Table>,
+    temper: Temper,
     expander: Expander,
     path: Vec<Frame>,
     key: Vec<u8>,
@@ -46,6 +47,7 @@ impl Searcher {
     pub fn new(table: Arc<Table>, seed: u64) -> Searcher {
         let expander = Expander::new(seed);
         Searcher {
+            temper: table.game().temper(),
             table,
             expander,
             path: Vec::new(),
@@ -76,12 +78,13 @@ impl Searcher {
         if couple.heap.0 > MOST_NIMBER.0 + 1 {
             return Err(SearchError::LargeNimber { land: table.game().write(&couple.land) });
         }
+        let (land, heap) = table.simple(&couple.land, couple.heap);
         let end = start.saturating_add(budget);
         loop {
-            let (halt, outcome, numbers) = table.with_node(&couple.land, |graph, root| {
-                let halt = self.descend(&table, graph, root, couple.heap, end, stop).err();
+            let (halt, outcome, numbers) = table.with_node(&land, |graph, root| {
+                let halt = self.descend(&table, graph, root, heap, end, stop).err();
                 self.retreat(graph, 0);
-                (halt, outcome(graph, root, couple.heap), graph.node(root).numbers(couple.heap))
+                (halt, outcome(graph, root, heap), graph.node(root).numbers(heap))
             })?;
             let numbers = match (halt, outcome) {
                 (Some(Halt::Failed(error)), _) => return Err(error),
@@ -133,7 +136,7 @@ impl Searcher {
     fn step(&mut self, table: &Table, graph: &Graph, children: u32) -> Result<(), SearchError> {
         let depth = self.path.len() - 1;
         let Frame { land, heap, thresholds, learnt, .. } = self.path[depth];
-        let scan = select::scan(graph, land, heap, children);
+        let scan = select::scan(graph, self.temper, land, heap, children);
         if expand::rule_out(table, graph, land, scan.values)?.has(heap) {
             return Ok(());
         }
@@ -154,7 +157,7 @@ impl Searcher {
     }
 
     fn enter(&mut self, graph: &Graph, land: Id, heap: Nimber, thresholds: ProofNumbers) {
-        graph.node(land).enter();
+        graph.node(land).enter(heap);
         self.path.push(Frame {
             land,
             heap,
@@ -182,9 +185,10 @@ impl Searcher {
     fn refresh_path(&self, graph: &Graph) {
         for &Frame { land, heap, .. } in self.path.iter().rev() {
             if let Some(children) = graph.node(land).children() {
-                graph
-                    .node(land)
-                    .set_numbers(heap, select::scan(graph, land, heap, children).numbers);
+                graph.node(land).set_numbers(
+                    heap,
+                    select::scan(graph, self.temper, land, heap, children).numbers,
+                );
             }
         }
     }

@@ -9,10 +9,8 @@ use smallvec::SmallVec;
 use super::ProofNumbers;
 use super::graph::Graph;
 use super::node::{HOPELESS, Id, LAST_HEAP, Node, RuledOut};
-use crate::games::Nimber;
+use crate::games::{Nimber, Temper};
 
-/// The search stays with a child until its loss number is this many times the second best.
-const SWITCH: f32 = 1.7;
 /// Each other searcher below a child makes it look this much costlier.
 const CROWDING: f32 = 2.0;
 
@@ -39,6 +37,10 @@ pub struct Scan {
     pub numbers: ProofNumbers,
     /// `None` if every child is a win.
     pub best: Option<Choice>,
+    temper: Temper,
+    /// The sum and the largest of the children's win numbers.
+    all_wins: f32,
+    hardest_win: f32,
     best_rank: f32,
     second_rank: f32,
 }
@@ -46,7 +48,8 @@ pub struct Scan {
 impl Scan {
     #[inline(always)]
     fn consider(&mut self, choice: Choice) {
-        self.numbers.loss += choice.numbers.win;
+        self.all_wins += choice.numbers.win;
+        self.hardest_win = self.hardest_win.max(choice.numbers.win);
         self.numbers.win = self.numbers.win.min(choice.numbers.loss);
         let rank = choice.numbers.loss * choice.handicap;
         if rank < self.best_rank || self.best.is_none() {
@@ -58,13 +61,16 @@ impl Scan {
 
     /// The numbers at which to come back from `choice`, given those for the couple itself.
     pub fn thresholds(&self, choice: &Choice, own: ProofNumbers) -> ProofNumbers {
-        let loss = own.win.min(SWITCH * self.second_rank / choice.handicap);
-        let win = own.loss - self.numbers.loss + choice.numbers.win;
+        let loss = own.win.min(self.temper.switch * self.second_rank / choice.handicap);
+        // The child's win number counts in part while another is harder, and then in full.
+        let (overlap, others) = (self.temper.overlap, self.all_wins - choice.numbers.win);
+        let as_easier = choice.numbers.win + (own.loss - self.numbers.loss) / overlap;
+        let win = as_easier.min(own.loss - overlap * others);
         match choice.part {
             None => ProofNumbers { loss, win },
             Some(part) => {
                 let slack = (loss - choice.numbers.loss).min(win - choice.numbers.win);
-                ProofNumbers { loss: part + slack, win: f32::INFINITY }
+                ProofNumbers { loss: part + slack / self.temper.split, win: f32::INFINITY }
             }
         }
     }
@@ -80,6 +86,7 @@ fn handicap(node: Node<'_>) -> f32 {
 #[inline(always)]
 pub fn choices(
     graph: &Graph,
+    temper: Temper,
     id: Id,
     heap: Nimber,
     children: u32,
@@ -110,7 +117,7 @@ pub fn choices(
         }
         let heap = heap ^ rest;
         if !open.is_empty() {
-            visit(sum(graph, &open, node, heap));
+            visit(sum(graph, temper, &open, node, heap));
             open.clear();
         } else if !ruled_out.has(heap) {
             visit(Choice {
@@ -133,15 +140,19 @@ pub fn choices(
 }
 
 #[inline(always)]
-pub fn scan(graph: &Graph, id: Id, heap: Nimber, children: u32) -> Scan {
+pub fn scan(graph: &Graph, temper: Temper, id: Id, heap: Nimber, children: u32) -> Scan {
     let mut scan = Scan {
         values: RuledOut::default(),
         numbers: ProofNumbers { loss: 0.0, win: HOPELESS },
         best: None,
+        temper,
+        all_wins: 0.0,
+        hardest_win: 0.0,
         best_rank: f32::INFINITY,
         second_rank: f32::INFINITY,
     };
-    scan.values = choices(graph, id, heap, children, |choice| scan.consider(choice));
+    scan.values = choices(graph, temper, id, heap, children, |choice| scan.consider(choice));
+    scan.numbers.loss = scan.hardest_win + temper.overlap * (scan.all_wins - scan.hardest_win);
     scan
 }
 
@@ -149,7 +160,7 @@ pub fn scan(graph: &Graph, id: Id, heap: Nimber, children: u32) -> Scan {
 fn candidates(node: Node<'_>) -> impl Iterator<Item = (Nimber, f32)> {
     let ruled_out = node.ruled_out();
     let least = ruled_out.least_left().0;
-    let heaps = (least..=least.max(LAST_HEAP)).map(Nimber);
+    let heaps = (least..=least.max(3)).map(Nimber);
     heaps.filter(move |&heap| !ruled_out.has(heap)).map(move |heap| (heap, node.numbers(heap).loss))
 }
 
@@ -160,7 +171,13 @@ fn likeliest(node: Node<'_>) -> (Nimber, f32) {
 }
 
 /// A sum is settled by the nimbers of its easier lands and then one couple of its hardest.
-fn sum(graph: &Graph, easier: &[Id], hardest: Node<'_>, mut heap: Nimber) -> Choice {
+fn sum(
+    graph: &Graph,
+    temper: Temper,
+    easier: &[Id],
+    hardest: Node<'_>,
+    mut heap: Nimber,
+) -> Choice {
     let mut others = 0.0;
     for &land in &easier[1..] {
         let (nimber, cost) = likeliest(graph.node(land));
@@ -170,8 +187,8 @@ fn sum(graph: &Graph, easier: &[Id], hardest: Node<'_>, mut heap: Nimber) -> Cho
     let mut numbers = ProofNumbers { loss: HOPELESS, win: HOPELESS };
     for (nimber, cost) in candidates(first) {
         let last = if ruled_out.has(heap ^ nimber) { WON } else { hardest.numbers(heap ^ nimber) };
-        numbers.loss = numbers.loss.min(others + cost + last.loss);
-        numbers.win = numbers.win.min(others + cost + last.win);
+        numbers.loss = numbers.loss.min(temper.split * (others + cost) + last.loss);
+        numbers.win = numbers.win.min(temper.split * (others + cost) + last.win);
     }
     let (heap, part) = likeliest(first);
     Choice { land: easier[0], heap, numbers, part: Some(part), handicap: handicap(first) }

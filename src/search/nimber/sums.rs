@@ -1,6 +1,6 @@
 //! Whole questions, put to a searcher as couples. Each gives `None` if it is stopped.
 
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::{Couple, SearchError, Searcher};
 use crate::games::{Children, Land, Nimber, Outcome};
@@ -21,9 +21,10 @@ impl Searcher {
         &mut self,
         land: &Land,
         heap: Nimber,
+        budget: u64,
         stop: &AtomicBool,
     ) -> Result<Option<Outcome>, SearchError> {
-        Ok(self.search(&Couple { land: land.clone(), heap }, u64::MAX, stop)?.outcome)
+        Ok(self.search(&Couple { land: land.clone(), heap }, budget, stop)?.outcome)
     }
 
     pub fn nimber(
@@ -31,9 +32,18 @@ impl Searcher {
         land: &Land,
         stop: &AtomicBool,
     ) -> Result<Option<Nimber>, SearchError> {
+        self.nimber_within(land, u64::MAX, stop)
+    }
+
+    fn nimber_within(
+        &mut self,
+        land: &Land,
+        budget: u64,
+        stop: &AtomicBool,
+    ) -> Result<Option<Nimber>, SearchError> {
         let mut heap = self.table().nimber(land).unwrap_or_default();
         loop {
-            match self.settle(land, heap, stop)? {
+            match self.settle(land, heap, budget, stop)? {
                 Some(Outcome::Win) => heap.0 += 1,
                 settled => return Ok(settled.map(|_| heap)),
             }
@@ -44,7 +54,18 @@ impl Searcher {
     pub fn outcome(
         &mut self,
         lands: &[Land],
+        heap: Nimber,
+        stop: &AtomicBool,
+    ) -> Result<Option<Outcome>, SearchError> {
+        self.outcome_within(lands, heap, u64::MAX, stop)
+    }
+
+    /// Gives each couple that it needs a budget of expansions.
+    fn outcome_within(
+        &mut self,
+        lands: &[Land],
         mut heap: Nimber,
+        budget: u64,
         stop: &AtomicBool,
     ) -> Result<Option<Outcome>, SearchError> {
         let (table, mut lands) = (self.table(), unpaired(lands));
@@ -53,10 +74,10 @@ impl Searcher {
             return Ok(Some(heap.outcome()));
         };
         for land in &lands {
-            let Some(nimber) = self.nimber(land, stop)? else { return Ok(None) };
+            let Some(nimber) = self.nimber_within(land, budget, stop)? else { return Ok(None) };
             heap = heap ^ nimber;
         }
-        self.settle(&hardest, heap, stop)
+        self.settle(&hardest, heap, budget, stop)
     }
 
     /// A child of a sum that has nimber 0, with all its lands solved or cancelled. Also gives `None`
@@ -87,12 +108,18 @@ impl Searcher {
             let unsolved = unpaired(option).into_iter().filter(|land| table.nimber(land).is_none());
             unsolved.map(|land| 1 + table.game().size(&land)).max()
         });
-        for option in options {
-            match self.outcome(&option, Nimber::ZERO, stop)? {
-                Some(Outcome::Loss) => return Ok(Some(option)),
-                Some(Outcome::Win) => {}
-                None => break,
+        // A wrong option may be very hard to refute, so all take turns under a growing budget.
+        let mut budget = 0;
+        while !options.is_empty() && !stop.load(Relaxed) {
+            let mut open = Vec::new();
+            for option in options {
+                match self.outcome_within(&option, Nimber::ZERO, budget, stop)? {
+                    Some(Outcome::Loss) => return Ok(Some(option)),
+                    Some(Outcome::Win) => {}
+                    None => open.push(option),
+                }
             }
+            (options, budget) = (open, budget.saturating_mul(4).max(1));
         }
         Ok(None)
     }

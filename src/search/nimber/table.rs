@@ -1,5 +1,6 @@
 //! What the searchers of one process share.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
@@ -9,10 +10,13 @@ use parking_lot::{Mutex, RwLock};
 
 use super::facts::{Facts, hash};
 use super::graph::{Graph, Room};
-use super::node::{self, HOPELESS, Id, LAST_HEAP, RuledOut};
+use super::node::{self, HOPELESS, Id, RuledOut};
 use super::upkeep::{self, Upkeep};
 use super::{Couple, Hint, MOST_NIMBER, ProofNumbers, SearchError, Stats};
 use crate::games::{Game, Guess, Land, Nimber};
+
+/// Larger heaps are seldom searched for long.
+const HINTED_HEAPS: u8 = 4;
 
 /// The solved nimbers of one game, and the evictable state of the search for more.
 pub struct Table {
@@ -51,12 +55,36 @@ impl Table {
         &self.game
     }
 
+    /// The couple that stands for a land and a heap in the table.
+    pub(super) fn simple<'a>(&self, land: &'a [u8], heap: Nimber) -> (Cow<'a, [u8]>, Nimber) {
+        let mut simple = Vec::new();
+        match self.game.simplify(land, &mut simple) {
+            Some(offset) => (Cow::Owned(simple), heap ^ offset),
+            None => (Cow::Borrowed(land), heap),
+        }
+    }
+
     pub fn nimber(&self, land: &[u8]) -> Option<Nimber> {
-        self.facts.get(land)
+        let (simple, offset) = self.simple(land, Nimber::ZERO);
+        Some(self.facts.get(&simple)? ^ offset)
     }
 
     /// Takes in a nimber from outside, and tells whether it is new.
     pub fn learn(&self, land: &[u8], nimber: Nimber) -> Result<bool, SearchError> {
+        let (simple, simple_nimber) = self.simple(land, nimber);
+        self.learn_simple(&simple, simple_nimber).map_err(|error| match error {
+            SearchError::Conflict { first, .. } => {
+                let first = first ^ simple_nimber ^ nimber;
+                SearchError::Conflict { land: self.game.write(land), first, second: nimber }
+            }
+            SearchError::Contradiction { .. } => {
+                SearchError::Contradiction { land: self.game.write(land), nimber }
+            }
+            error => error,
+        })
+    }
+
+    fn learn_simple(&self, land: &[u8], nimber: Nimber) -> Result<bool, SearchError> {
         if !self.insert(land, nimber)? {
             return Ok(false);
         }
@@ -99,10 +127,10 @@ impl Table {
     pub fn hints(&self, most: usize) -> Vec<Hint> {
         let graph = self.graph.read();
         let (mut hints, mut key) = (Vec::new(), Vec::new());
-        for id in graph.costliest(most.div_ceil(usize::from(LAST_HEAP) + 1)) {
+        for id in graph.costliest(most.div_ceil(HINTED_HEAPS.into())) {
             let node = graph.node(id);
             graph.read_key(id, &mut key);
-            for heap in (0..=LAST_HEAP).map(Nimber) {
+            for heap in (0..HINTED_HEAPS).map(Nimber) {
                 let won = ProofNumbers { loss: HOPELESS, win: 0.0 };
                 let numbers = if node.ruled_out().has(heap) { won } else { node.numbers(heap) };
                 let couple = Couple { land: key[..].into(), heap };
@@ -115,9 +143,10 @@ impl Table {
 
     /// Takes a hint in. If there is no room, the search does without it.
     pub fn restore(&self, hint: &Hint) {
-        let _ = self.with_node(&hint.couple.land, |graph, id| {
+        let (land, heap) = self.simple(&hint.couple.land, hint.couple.heap);
+        let _ = self.with_node(&land, |graph, id| {
             let node = graph.node(id);
-            node.set_numbers(hint.couple.heap, hint.numbers);
+            node.set_numbers(heap, hint.numbers);
             graph.add_work(id, hint.work.min(u32::MAX.into()).saturating_sub(node.work().into()));
         });
     }
@@ -190,7 +219,7 @@ impl Table {
         loop {
             let graph = self.graph.read();
             let id = graph.find(land, hash).or_else(|| {
-                let (ruled_out, guess) = match self.nimber(land) {
+                let (ruled_out, guess) = match self.facts.get(land) {
                     Some(nimber) => (RuledOut::all_but(nimber), Guess::flat(1.0)),
                     None => (RuledOut::default(), self.game.guess(land)),
                 };

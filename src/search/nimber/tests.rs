@@ -1,18 +1,136 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use fastrand::Rng;
+
 use super::*;
-use crate::games::Game;
+use crate::games::oracle::Oracle;
 use crate::games::sprouts::Sprouts;
+use crate::games::{Children, Game, PositionError};
+use crate::search::bench;
+
+static NEVER: AtomicBool = AtomicBool::new(false);
+
+fn table(memory: u64) -> Arc<Table> {
+    Arc::new(Table::new(Arc::new(Sprouts), memory))
+}
+
+fn start(spots: u8) -> Couple {
+    Couple { land: bench::position(spots, 0, &mut Rng::new()), heap: Nimber::ZERO }
+}
+
+/// Nim with single heaps for lands, which reaches any nimber.
+struct Nim;
+
+impl Game for Nim {
+    fn parse(&self, text: &str) -> Result<Vec<Land>, PositionError> {
+        Ok(vec![[text.parse().unwrap()][..].into()])
+    }
+
+    fn write(&self, land: &[u8]) -> String {
+        land[0].to_string()
+    }
+
+    fn moves(&self, land: &[u8], children: &mut Children) {
+        for less in 0..land[0] {
+            if less > 0 {
+                children.push_land(&[less]);
+            }
+            children.end_child();
+        }
+    }
+}
 
 #[test]
-fn small_games() {
-    let table = Arc::new(Table::new(Arc::new(Sprouts), 1 << 30));
-    let mut searcher = Searcher::new(table.clone(), 0);
-    for spots in 1..=11 {
-        let lands = Sprouts.parse(&format!("0*{spots}")).unwrap();
-        let outcome = searcher.outcome(&lands, Nimber::ZERO, &AtomicBool::new(false)).unwrap();
-        assert_eq!(outcome == Some(Outcome::Win), spots % 6 >= 3);
-        println!("{spots} {:?}", table.stats());
+fn searchers_that_share_a_small_table_agree_with_the_definition() {
+    let (mut random, mut oracle) = (Rng::with_seed(1), Oracle::new(&Sprouts));
+    let lands: Vec<Land> =
+        (0..300).map(|_| bench::position(6, random.u32(4..8), &mut random)).collect();
+    let expected: Vec<Nimber> = lands.chunks(1).map(|land| oracle.nimber(land)).collect();
+    for threads in [1, 4] {
+        let table = table(450 << 10);
+        std::thread::scope(|scope| {
+            for seed in 0..threads {
+                let (mut searcher, lands, expected) =
+                    (Searcher::new(table.clone(), seed), &lands, &expected);
+                scope.spawn(move || {
+                    for (land, &nimber) in lands.iter().zip(expected) {
+                        assert_eq!(searcher.nimber(land, &NEVER), Ok(Some(nimber)));
+                    }
+                });
+            }
+        });
+        assert!(
+            table.stats().evictions > 0 && table.stats().bytes <= 450 << 10,
+            "{:?}",
+            table.stats()
+        );
+        let fresh = table.take_fresh();
+        assert_eq!(fresh.len() as u64, table.stats().nimbers);
+        for (land, nimber) in fresh {
+            assert_eq!(oracle.nimber(&[land]), nimber);
+        }
     }
+}
+
+#[test]
+fn sums_and_winning_moves_agree_with_the_definition() {
+    let (mut random, mut oracle) = (Rng::with_seed(2), Oracle::new(&Sprouts));
+    for _ in 0..60 {
+        let mut lands: Vec<Land> =
+            (0..3).map(|_| bench::position(4, random.u32(2..7), &mut random)).collect();
+        lands.extend(random.bool().then(|| lands[0].clone()));
+        let (mut searcher, outcome) =
+            (Searcher::new(table(1 << 24), 0), oracle.nimber(&lands).outcome());
+        assert_eq!(searcher.outcome(&lands, Nimber::ZERO, &NEVER), Ok(Some(outcome)));
+        let reply = searcher.winning_move(&lands, &NEVER).unwrap();
+        assert_eq!(
+            reply.map(|child| oracle.nimber(&child)),
+            (outcome == Outcome::Win).then_some(Nimber::ZERO)
+        );
+    }
+}
+
+#[test]
+fn the_largest_nimber_is_found_and_a_larger_one_is_an_error() {
+    let mut searcher = Searcher::new(Arc::new(Table::new(Arc::new(Nim), 1 << 24)), 0);
+    assert_eq!(searcher.nimber(&[62][..].into(), &NEVER), Ok(Some(Nimber(62))));
+    for heap in [63, 64, 200] {
+        let error = searcher.nimber(&[heap][..].into(), &NEVER).unwrap_err();
+        assert!(matches!(error, SearchError::LargeNimber { .. }), "{error}");
+    }
+}
+
+#[test]
+fn a_conflict_names_the_land_as_it_was_given() {
+    let (table, land) = (table(1 << 24), &Sprouts.parse("0*3.A|22A").unwrap()[0]);
+    assert!(Sprouts.simplify(land, &mut Vec::new()).is_some());
+    assert_eq!((table.learn(land, Nimber(1)), table.learn(land, Nimber(1))), (Ok(true), Ok(false)));
+    assert_eq!(table.nimber(land), Some(Nimber(1)));
+    let conflict =
+        SearchError::Conflict { land: Sprouts.write(land), first: Nimber(1), second: Nimber(2) };
+    assert_eq!(table.learn(land, Nimber(2)), Err(conflict));
+}
+
+#[test]
+fn nimbers_that_outgrow_the_memory_stop_the_search() {
+    let table = table(400 << 10);
+    let error = Searcher::new(table.clone(), 0).search(&start(63), u64::MAX, &NEVER).unwrap_err();
+    assert!(matches!(error, SearchError::Full { nimbers: 100.., .. }), "{error}");
+}
+
+#[test]
+fn hints_order_the_search_and_decide_nothing() {
+    let first = table(1 << 28);
+    Searcher::new(first.clone(), 0).search(&start(9), 150, &NEVER).unwrap();
+    let (hints, second) = (first.hints(1000), table(1 << 28));
+    assert_eq!((&hints[0].couple, hints[0].work), (&start(9), 150));
+    for hint in hints {
+        // The opposite of what the search found, and numbers that no search gives.
+        let loss = if hint.couple.heap == Nimber::ZERO { hint.numbers.win } else { f32::NAN };
+        second.restore(&Hint { numbers: ProofNumbers { loss, win: -hint.numbers.loss }, ..hint });
+    }
+    assert_eq!(second.hints(1)[0].work, 150);
+    let progress = Searcher::new(second, 0).search(&start(9), u64::MAX, &NEVER).unwrap();
+    assert_eq!(progress.outcome, Some(Outcome::Win));
 }

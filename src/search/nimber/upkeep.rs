@@ -59,7 +59,7 @@ pub fn make_room(graph: &mut Graph, budget: usize, wanted: Room) -> Upkeep {
 
 fn evict(graph: &mut Graph, most: Room, slots: usize) {
     let mut classes = [Room::default(); 33];
-    for node in graph.nodes() {
+    for (_, node) in graph.nodes() {
         let class = &mut classes[class(node)];
         class.words += node::words(node.key_len());
         class.lands += 1;

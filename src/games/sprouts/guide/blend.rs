@@ -1,0 +1,97 @@
+//! Turns the network's outputs into proof numbers.
+//!
+//! The network gives the chance of each nimber, and for each heap the logarithms of three measures
+//! of a proof that the couple is a loss or a win. A proof number is a product of powers of these,
+//! with exponents that were tuned on whole searches.
+
+use serde::{Deserialize, Serialize};
+
+use super::network::OUTPUTS;
+use crate::games::{Guess, Temper};
+
+/// Nimbers 0 to 3, and all larger ones.
+pub const CLASSES: usize = 5;
+/// The moves that a proof does not share, those per land that leans on it, and its expansions.
+pub const MEASURES: usize = 3;
+/// An output of 1 stands for this logarithm of each measure.
+pub const SCALES: [f32; MEASURES] = [2.0; MEASURES];
+
+/// Where the outputs hold a measure of the proof of a loss (side 0) or a win (side 1).
+pub const fn cost_output(side: usize, measure: usize, heap: usize) -> usize {
+    8 + (side * MEASURES + measure) * 4 + heap
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Exponents {
+    base: f32,
+    own: f32,
+    share: f32,
+    work: f32,
+    /// Of one over the chance that this is the answer.
+    doubt: f32,
+    /// Of the number of lone spots, plus one.
+    lone: f32,
+    /// Of e to the number of corners.
+    corners: f32,
+    /// Of e to the heap.
+    heap: f32,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Blend {
+    loss: Exponents,
+    win: Exponents,
+    /// No answer is taken to be less likely than e to this.
+    floor: f32,
+    pub temper: Temper,
+}
+
+/// e to the `power`, within 0.3%. The library's may differ from one system to the next.
+#[inline(always)]
+pub fn exp(power: f32) -> f32 {
+    let twos = power.clamp(-60.0, 60.0) * std::f32::consts::LOG2_E + 127.0;
+    let whole = twos as i32;
+    let part = twos - whole as f32;
+    f32::from_bits((whole as u32) << 23) * (1.0 + part * (0.6602 + 0.3398 * part))
+}
+
+/// The natural logarithm, within 0.006.
+#[inline(always)]
+pub fn ln(value: f32) -> f32 {
+    let part = f32::from_bits(value.to_bits() & 0x7F_FFFF | 0x3F80_0000) - 1.0;
+    let twos = (value.to_bits() >> 23) as f32 - 127.0 + part * (1.3466 - 0.3466 * part);
+    twos * std::f32::consts::LN_2
+}
+
+#[inline(always)]
+pub fn chances(outputs: &[f32; OUTPUTS]) -> [f32; CLASSES] {
+    let most = outputs[..CLASSES].iter().fold(f32::MIN, |most, &output| most.max(output));
+    let odds: [f32; CLASSES] = std::array::from_fn(|class| exp(outputs[class] - most));
+    let scale = 1.0 / odds.iter().sum::<f32>();
+    odds.map(|odds| odds * scale)
+}
+
+impl Blend {
+    #[inline(always)]
+    pub fn guess(&self, outputs: &[f32; OUTPUTS], lone: u32, corners: u16) -> Guess {
+        let (chances, floor, lone) = (chances(outputs), exp(self.floor), ln(1.0 + lone as f32));
+        let numbers = |side: usize, exponents: &Exponents| {
+            std::array::from_fn(|heap| {
+                let chance = if side == 0 { chances[heap] } else { (1.0 - chances[heap]).max(0.0) };
+                let cost =
+                    |measure: usize| SCALES[measure] * outputs[cost_output(side, measure, heap)];
+                exp(exponents.base
+                    + exponents.own * cost(0)
+                    + exponents.share * cost(1)
+                    + exponents.work * cost(2)
+                    - exponents.doubt * ln(chance + floor)
+                    + exponents.lone * lone
+                    + exponents.corners * f32::from(corners)
+                    + exponents.heap * heap as f32)
+            })
+        };
+        Guess { loss: numbers(0, &self.loss), win: numbers(1, &self.win) }
+    }
+}
