@@ -1,5 +1,6 @@
 //! Arguments and printing, a file per command.
 
+mod bench;
 mod exit;
 mod jump;
 mod options;
@@ -39,6 +40,8 @@ enum Command {
     Peg(peg::Command),
     #[command(flatten)]
     Jump(jump::Command),
+    /// Measure the Sprouts search on fixed workloads
+    Bench(bench::Arguments),
     /// Train and tune the Sprouts guide
     #[cfg(feature = "tuning")]
     #[command(subcommand)]
@@ -54,6 +57,7 @@ pub fn main() -> ExitCode {
         Command::Proofs(command) => command.run(&mut output),
         Command::Peg(command) => command.run(&mut output),
         Command::Jump(command) => command.run(&mut output),
+        Command::Bench(arguments) => arguments.run(&mut output),
         #[cfg(feature = "tuning")]
         Command::Tune(command) => command.run(&mut output),
     };

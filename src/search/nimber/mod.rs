@@ -6,6 +6,7 @@
 mod expand;
 mod facts;
 mod graph;
+mod inspect;
 #[cfg(feature = "tuning")]
 mod lessons;
 mod node;
@@ -20,6 +21,7 @@ mod upkeep;
 use crate::games::{Land, MOST_MOVES, Nimber, Outcome};
 use crate::text::units;
 
+pub use inspect::Branch;
 pub use searcher::Searcher;
 pub use table::Table;
 
@@ -38,6 +40,12 @@ pub struct Couple {
 pub struct ProofNumbers {
     pub loss: f32,
     pub win: f32,
+}
+
+impl ProofNumbers {
+    fn scaled(self, factor: f32) -> ProofNumbers {
+        ProofNumbers { loss: self.loss * factor, win: self.win * factor }
+    }
 }
 
 /// What a search knows of an unfinished couple. It orders later search and decides nothing.

@@ -2,7 +2,7 @@
 //!
 //! | Word | Holds |
 //! |---|---|
-//! | 0 | The length of the key (28 bits), the heaps below 4 that were searched (4), and how many searchers are below the land (32) |
+//! | 0 | The length of the key (27 bits), whether to avoid the land (1), the heaps below 4 that were searched (4), and how many searchers are below the land (32) |
 //! | 1 | A bit for each nimber that is ruled out. All but one are, once the land is solved |
 //! | 2 | Where the list of children starts (32 bits), and the work spent (32) |
 //! | 3, 4, 5 | The loss and the win number for heaps 0 to 4 and for the rest, 16 bits each |
@@ -26,6 +26,9 @@ pub const LAST_HEAP: u8 = 5;
 /// Larger than any estimate, and far from overflow when many are added.
 pub const HOPELESS: f32 = 1e30;
 const LEAST: f32 = 1e-6;
+/// An avoided land's proof numbers are stored this many times too large.
+const AVERSION: f32 = 1e9;
+const AVOIDED: u64 = 1 << 27;
 const ASKED: u8 = 28;
 const ONE_HIGH: u64 = 1 << 32;
 
@@ -106,7 +109,7 @@ impl Node<'_> {
 
     #[inline(always)]
     pub fn key_len(self) -> usize {
-        (self.0[0].load(Relaxed) % (1 << ASKED)) as usize
+        (self.0[0].load(Relaxed) % AVOIDED) as usize
     }
 
     #[inline(always)]
@@ -117,6 +120,30 @@ impl Node<'_> {
     #[cfg(feature = "tuning")]
     pub fn asked(self) -> u8 {
         (self.0[0].load(Relaxed) >> ASKED) as u8 & 15
+    }
+
+    #[inline(always)]
+    pub fn is_avoided(self) -> bool {
+        self.0[0].load(Relaxed) & AVOIDED != 0
+    }
+
+    pub fn set_avoided(self, avoided: bool) {
+        if avoided == self.is_avoided() {
+            return;
+        }
+        self.0[0].fetch_xor(AVOIDED, Relaxed);
+        for heap in (0..=LAST_HEAP).map(Nimber) {
+            self.set_numbers(
+                heap,
+                self.numbers(heap).scaled(if avoided { 1.0 } else { 1.0 / AVERSION }),
+            );
+        }
+    }
+
+    /// The numbers without any aversion.
+    #[inline(always)]
+    pub fn true_numbers(self, heap: Nimber) -> ProofNumbers {
+        self.numbers(heap).scaled(if self.is_avoided() { 1.0 / AVERSION } else { 1.0 })
     }
 
     pub fn enter(self, heap: Nimber) {
@@ -152,6 +179,7 @@ impl Node<'_> {
     #[inline(always)]
     pub fn set_numbers(self, heap: Nimber, numbers: ProofNumbers) -> bool {
         let (word, shift) = place(heap);
+        let numbers = if self.is_avoided() { numbers.scaled(AVERSION) } else { numbers };
         let old = self.0[word].load(Relaxed);
         let new = old & !(0xFFFF_FFFF << shift) | pack(numbers) << shift;
         if new != old {

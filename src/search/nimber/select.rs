@@ -25,6 +25,8 @@ pub struct Choice {
     pub heap: Nimber,
     /// The numbers of the whole child.
     pub numbers: ProofNumbers,
+    /// Where the child ends in the list. A smaller heap is not in the list.
+    pub link: Option<u32>,
     /// For such a sum, the loss number of that couple alone.
     part: Option<f32>,
     /// What its loss number is multiplied by when children are compared.
@@ -95,7 +97,7 @@ pub fn choices(
     let mut values = RuledOut::default();
     let mut open = SmallVec::<[Id; 8]>::new();
     let mut solved = Nimber::ZERO;
-    for link in graph.links(children) {
+    for (place, link) in (0..).zip(graph.links(children)) {
         let (mut land, mut node) = (link.land(), graph.node(link.land()));
         let mut ruled_out = node.ruled_out();
         if !link.is_last() {
@@ -117,13 +119,14 @@ pub fn choices(
         }
         let heap = heap ^ rest;
         if !open.is_empty() {
-            visit(sum(graph, temper, &open, node, heap));
+            visit(Choice { link: Some(place), ..sum(graph, temper, &open, node, heap) });
             open.clear();
         } else if !ruled_out.has(heap) {
             visit(Choice {
                 land,
                 heap,
                 numbers: node.numbers(heap),
+                link: Some(place),
                 part: None,
                 handicap: handicap(node),
             });
@@ -133,8 +136,8 @@ pub fn choices(
     let ruled_out = RuledOut(node.ruled_out().0 | values.0);
     for smaller in (0..heap.0).map(Nimber).filter(|&smaller| !ruled_out.has(smaller)) {
         // The numbers of large heaps are this couple's own, and must not feed themselves.
-        let numbers = node.numbers(smaller.min(Nimber(LAST_HEAP - 1)));
-        visit(Choice { land: id, heap: smaller, numbers, part: None, handicap: 1.0 });
+        let numbers = node.true_numbers(smaller.min(Nimber(LAST_HEAP - 1)));
+        visit(Choice { land: id, heap: smaller, numbers, link: None, part: None, handicap: 1.0 });
     }
     values
 }
@@ -191,5 +194,12 @@ fn sum(
         numbers.win = numbers.win.min(temper.split * (others + cost) + last.win);
     }
     let (heap, part) = likeliest(first);
-    Choice { land: easier[0], heap, numbers, part: Some(part), handicap: handicap(first) }
+    Choice {
+        land: easier[0],
+        heap,
+        numbers,
+        link: None,
+        part: Some(part),
+        handicap: handicap(first),
+    }
 }

@@ -132,7 +132,8 @@ impl Table {
             graph.read_key(id, &mut key);
             for heap in (0..HINTED_HEAPS).map(Nimber) {
                 let won = ProofNumbers { loss: HOPELESS, win: 0.0 };
-                let numbers = if node.ruled_out().has(heap) { won } else { node.numbers(heap) };
+                let numbers =
+                    if node.ruled_out().has(heap) { won } else { node.true_numbers(heap) };
                 let couple = Couple { land: key[..].into(), heap };
                 hints.push(Hint { couple, numbers, work: node.work().into() });
             }

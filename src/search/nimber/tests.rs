@@ -43,12 +43,13 @@ impl Game for Nim {
 
 #[test]
 fn searchers_that_share_a_small_table_agree_with_the_definition() {
+    const MEMORY: u64 = 800 << 10;
     let (mut random, mut oracle) = (Rng::with_seed(1), Oracle::new(&Sprouts));
     let lands: Vec<Land> =
-        (0..300).map(|_| bench::position(6, random.u32(4..8), &mut random)).collect();
+        (0..150).map(|_| bench::position(6, random.u32(5..9), &mut random)).collect();
     let expected: Vec<Nimber> = lands.chunks(1).map(|land| oracle.nimber(land)).collect();
     for threads in [1, 4] {
-        let table = table(450 << 10);
+        let table = table(MEMORY);
         std::thread::scope(|scope| {
             for seed in 0..threads {
                 let (mut searcher, lands, expected) =
@@ -61,7 +62,7 @@ fn searchers_that_share_a_small_table_agree_with_the_definition() {
             }
         });
         assert!(
-            table.stats().evictions > 0 && table.stats().bytes <= 450 << 10,
+            table.stats().evictions > 0 && table.stats().bytes <= MEMORY,
             "{:?}",
             table.stats()
         );
@@ -114,9 +115,11 @@ fn a_conflict_names_the_land_as_it_was_given() {
 
 #[test]
 fn nimbers_that_outgrow_the_memory_stop_the_search() {
-    let table = table(400 << 10);
-    let error = Searcher::new(table.clone(), 0).search(&start(63), u64::MAX, &NEVER).unwrap_err();
-    assert!(matches!(error, SearchError::Full { nimbers: 100.., .. }), "{error}");
+    let table = Arc::new(Table::new(Arc::new(Nim), 2 << 20));
+    let error = (0..u32::MAX).find_map(|land| table.learn(&land.to_le_bytes(), Nimber(1)).err());
+    assert!(matches!(error, Some(SearchError::Full { nimbers: 10_000..100_000, .. })), "{error:?}");
+    let searched = Searcher::new(table, 0).nimber(&[9][..].into(), &NEVER);
+    assert!(searched.unwrap_err().to_string().contains("--memory"));
 }
 
 #[test]
@@ -133,4 +136,25 @@ fn hints_order_the_search_and_decide_nothing() {
     assert_eq!(second.hints(1)[0].work, 150);
     let progress = Searcher::new(second, 0).search(&start(9), u64::MAX, &NEVER).unwrap();
     assert_eq!(progress.outcome, Some(Outcome::Win));
+}
+
+#[test]
+fn an_avoided_land_gets_no_work_unless_the_proof_needs_it() {
+    let (table, root) = (table(1 << 28), start(15));
+    let mut searcher = Searcher::new(table.clone(), 0);
+    searcher.search(&root, 100, &NEVER).unwrap();
+    let favourite = table.branches(&root).unwrap().remove(0).couple.land;
+    let work = table.work(&favourite);
+    table.avoid(&favourite, true).unwrap();
+    searcher.search(&root, 500, &NEVER).unwrap();
+    assert_eq!(table.work(&favourite), work);
+    assert!(table.branches(&root).unwrap().last().unwrap().avoided);
+
+    let (table, root) = (self::table(1 << 28), start(7));
+    let mut searcher = Searcher::new(table.clone(), 0);
+    searcher.search(&root, 1, &NEVER).unwrap();
+    for branch in table.branches(&root).unwrap() {
+        table.avoid(&branch.couple.land, true).unwrap();
+    }
+    assert_eq!(searcher.search(&root, 10_000, &NEVER).unwrap().outcome, Some(Outcome::Loss));
 }

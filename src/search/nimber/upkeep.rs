@@ -78,5 +78,6 @@ fn evict(graph: &mut Graph, most: Room, slots: usize) {
 
 /// The logarithm of what it would cost to lose a node. A solved land is among the nimbers anyway.
 fn class(node: Node<'_>) -> usize {
-    if node.ruled_out().solved().is_some() { 0 } else { 32 - node.work().leading_zeros() as usize }
+    let work = if node.is_avoided() { u32::MAX } else { node.work() };
+    if node.ruled_out().solved().is_some() { 0 } else { 32 - work.leading_zeros() as usize }
 }
