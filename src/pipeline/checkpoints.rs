@@ -10,7 +10,7 @@ use super::memory::Allowance;
 use super::workload::Engine;
 use super::{RunError, Snapshot, Watcher};
 use crate::search::machine;
-use crate::store::{Sample, StoreError, Writer};
+use crate::store::{Frame, Sample, StoreError, Writer};
 
 /// Intervals start here and double until they reach the job's.
 const FIRST_INTERVAL: Duration = Duration::from_millis(500);
@@ -56,8 +56,8 @@ impl Checkpoints {
     }
 
     /// Queues the new facts, and the results if a target was solved or `all` is set.
-    pub fn gather(&mut self, engine: &dyn Engine, coordinator: &mut Coordinator, all: bool) {
-        engine.take_facts().iter().for_each(|frame| self.writer.add_facts(frame));
+    pub fn gather(&mut self, facts: &[Frame], coordinator: &mut Coordinator, all: bool) {
+        facts.iter().for_each(|frame| self.writer.add_facts(frame));
         if std::mem::replace(&mut self.solved, coordinator.solved()) != self.solved || all {
             let frames = coordinator.results.ledger.take_unsaved();
             frames.iter().for_each(|frame| self.writer.add_to_journal(frame));

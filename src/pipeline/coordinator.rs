@@ -168,6 +168,14 @@ impl<'a> Coordinator<'a> {
         Ok(())
     }
 
+    /// Gives up, for this process, on the target of a unit that will get no reply. Gives its name
+    /// unless it was closed already.
+    pub fn set_aside(&mut self, unit: u64) -> Option<&str> {
+        let (key, _) = self.out.remove(&unit)?;
+        self.open.remove(self.open.binary_search_by_key(&key, |open| open.key).ok()?);
+        Some(&self.results.workload.targets()[key.1].name)
+    }
+
     /// Records what a plan has found, and takes its new questions or closes its target.
     fn review(&mut self, rank: usize) -> Result<(), RunError> {
         let open = &mut self.open[rank];

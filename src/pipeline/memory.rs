@@ -57,6 +57,11 @@ impl Allowance {
         let hints = (buffer / HINT_BYTES).min(MOST_HINTS) as usize;
         Ok(Allowance { cap, threads, tables, unsaved: buffer as usize, hints })
     }
+
+    /// The same, with `reserve` taken from the tables.
+    pub fn less(self, reserve: u64) -> Allowance {
+        Allowance { tables: self.tables.saturating_sub(reserve).max(LEAST_TABLES), ..self }
+    }
 }
 
 /// Makes the allocator hand large blocks back to the system when they are freed. By default glibc

@@ -3,6 +3,8 @@
 //! Nothing here but [`workloads`] knows a game. `docs/architecture.md` has the whole picture.
 
 mod checkpoints;
+#[cfg(feature = "cluster")]
+pub mod cluster;
 mod coordinator;
 mod error;
 pub mod job;
@@ -11,10 +13,15 @@ mod load;
 mod memory;
 mod policy;
 pub mod proofs;
+#[cfg_attr(not(feature = "cluster"), allow(dead_code))]
+pub mod roster;
 mod run;
 mod signals;
+#[cfg_attr(not(feature = "cluster"), allow(dead_code))]
+mod spread;
 #[cfg(test)]
 mod tests;
+#[cfg_attr(not(feature = "cluster"), allow(dead_code))]
 mod transport;
 mod watcher;
 mod workload;
@@ -24,5 +31,6 @@ pub use error::RunError;
 pub use ledger::{Finding, Ledger, Results};
 pub use run::{Ending, Request, run};
 pub use signals::Signals;
+pub use transport::Network;
 pub use watcher::{Snapshot, Watcher};
 pub use workload::{Column, DIFFERENT, DIFFERS, Grid, Row, Target, Workload};

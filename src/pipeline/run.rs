@@ -7,11 +7,11 @@ use std::time::{Duration, Instant};
 
 use super::checkpoints::{self, Checkpoints};
 use super::coordinator::Coordinator;
-use super::job::Job;
+use super::job::{Job, JobError, quote};
 use super::load::Loader;
 use super::memory::{self, Allowance};
 use super::proofs::Imports;
-use super::transport::{Local, Transport};
+use super::transport::{Local, Network, News, Post, Transport};
 use super::workload::{Engine, Resources};
 use super::{Ledger, Results, RunError, Signals, Snapshot, Watcher, Workload};
 use crate::store::{SavedRun, StoreError, Writer};
@@ -27,6 +27,8 @@ pub struct Request<'a> {
     pub time: Option<Duration>,
     pub signals: &'a Signals,
     pub imports: &'a Imports,
+    /// Where the workers are. With None they are threads of this process.
+    pub network: Option<&'a dyn Network>,
 }
 
 #[derive(Debug)]
@@ -45,7 +47,11 @@ pub fn run(
     watcher: &mut dyn Watcher,
 ) -> Result<(Results, Ending), RunError> {
     let (start, settings) = (Instant::now(), &request.job.settings);
-    let allowance = Allowance::divide(settings, workload.targets())?;
+    if let (Some(_), Some(reason)) = (request.network, workload.stays_local()) {
+        return Err(JobError::new(format!("this job runs on one machine only: {reason}")).into());
+    }
+    let reserve = request.network.map_or(0, Network::reserve);
+    let allowance = Allowance::divide(settings, workload.targets())?.less(reserve);
     memory::return_large_blocks();
     let open = |path| Writer::open(path, workload.rules(), request.job.to_stored());
     let mut folder = request.folder.map(open).transpose()?;
@@ -63,7 +69,8 @@ pub fn run(
     let resources = Resources { memory: allowance.tables, folder: request.folder, threads, seed };
     let engine = coordinator.results.workload.engine(&resources)?;
     engine.warnings().iter().for_each(|warning| watcher.warn(warning));
-    let mut turn = Turn { request, start, allowance, coordinator, engine, checkpoints: None };
+    let mut turn =
+        Turn { request, start, allowance, coordinator, engine, checkpoints: None, aside: 0 };
     let ending = match turn.take(folder, watcher) {
         Err(bad_input @ RunError::Job(_)) => return Err(bad_input),
         ending => ending.unwrap_or_else(Ending::Failed),
@@ -81,6 +88,8 @@ struct Turn<'a> {
     coordinator: Coordinator<'a>,
     engine: Arc<dyn Engine>,
     checkpoints: Option<Checkpoints>,
+    /// How many targets were set aside.
+    aside: usize,
 }
 
 impl Turn<'_> {
@@ -108,19 +117,33 @@ impl Turn<'_> {
             self.checkpoints = Some(Checkpoints::new(writer, every, self.allowance, before));
         }
 
-        let mut transport = Local::start(&self.engine, threads, settings.seed.unwrap_or(0))?;
-        let mut searched = self.search(&mut transport, watcher);
+        let (&Request { job, network, .. }, seed) = (self.request, settings.seed.unwrap_or(0));
+        let mut transport = match network.zip(self.request.folder) {
+            Some((network, folder)) => {
+                network.open(&Post { job, folder, engine: &self.engine, threads, seed })?
+            }
+            None => Box::new(Local::start(&self.engine, threads, seed)?),
+        };
+        let transport = transport.as_mut();
+        let mut searched = self.search(transport, watcher);
         for reply in transport.halt() {
             searched = searched.and(self.coordinator.absorb(reply));
         }
-        let saved = self.save(true, true).map_err(checkpoints::unsaved);
+        searched = searched.and(self.take_news(transport, watcher));
+        let saved = self.save(transport, true, true).map_err(checkpoints::unsaved);
         if let (Err(first), Err(second)) = (&searched, &saved)
             && first.to_string() != second.to_string()
         {
             watcher.warn(&second.to_string());
         }
         searched.and(saved)?;
-        Ok(if self.coordinator.is_finished() { Ending::Finished } else { Ending::Stopped })
+        Ok(match (self.coordinator.is_finished(), self.aside) {
+            (false, _) => Ending::Stopped,
+            (true, 0) => Ending::Finished,
+            (true, aside) => Ending::Failed(RunError::Failed(format!(
+                "{aside} of the targets had to be set aside. A resume tries them again"
+            ))),
+        })
     }
 
     fn should_stop(&self) -> bool {
@@ -149,17 +172,42 @@ impl Turn<'_> {
                 self.coordinator.absorb(reply)?;
             }
             if Instant::now() >= tick {
-                self.tick(watcher)?;
+                self.tick(transport, watcher)?;
                 tick = Instant::now() + TICK;
             }
         }
         Ok(())
     }
 
-    fn tick(&mut self, watcher: &mut dyn Watcher) -> Result<(), RunError> {
+    fn take_news(
+        &mut self,
+        transport: &mut dyn Transport,
+        watcher: &mut dyn Watcher,
+    ) -> Result<(), RunError> {
+        for news in transport.take_news() {
+            match news {
+                News::Note(text) => watcher.note(&text),
+                News::Warning(text) => watcher.warn(&text),
+                News::SetAside { unit, cause } => {
+                    let Some(target) = self.coordinator.set_aside(unit) else { continue };
+                    watcher.warn(&format!("set aside the target {}: {cause}", quote(target)));
+                    self.aside += 1;
+                }
+                News::Failed(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+
+    fn tick(
+        &mut self,
+        transport: &mut dyn Transport,
+        watcher: &mut dyn Watcher,
+    ) -> Result<(), RunError> {
+        self.take_news(transport, watcher)?;
         let asked = self.request.signals.take_save();
         let due = self.checkpoints.as_ref().is_some_and(Checkpoints::is_due);
-        let saved = self.save(due || asked, asked);
+        let saved = self.save(transport, due || asked, asked);
         match &mut self.checkpoints {
             Some(checkpoints) => {
                 if asked && saved.is_ok() {
@@ -175,12 +223,16 @@ impl Turn<'_> {
     }
 
     /// Writes what is new, and makes a `checkpoint` of it if asked to.
-    fn save(&mut self, checkpoint: bool, full: bool) -> Result<(), StoreError> {
-        let Some(mut checkpoints) = self.checkpoints.take() else {
-            self.engine.take_facts();
-            return Ok(());
-        };
-        checkpoints.gather(self.engine.as_ref(), &mut self.coordinator, checkpoint);
+    fn save(
+        &mut self,
+        transport: &mut dyn Transport,
+        checkpoint: bool,
+        full: bool,
+    ) -> Result<(), StoreError> {
+        let mut facts = transport.take_facts();
+        facts.extend(self.engine.take_facts());
+        let Some(mut checkpoints) = self.checkpoints.take() else { return Ok(()) };
+        checkpoints.gather(&facts, &mut self.coordinator, checkpoint);
         let saved = if checkpoint {
             checkpoints.save(self.engine.as_ref(), &self.snapshot(), full)
         } else {

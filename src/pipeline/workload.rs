@@ -10,6 +10,7 @@ use std::sync::atomic::AtomicBool;
 
 use serde_json::{Map, Value};
 
+use super::spread::Spread;
 use super::workloads::nimbers::Nimbers;
 use super::{Finding, RunError};
 use crate::search::method::Tables;
@@ -68,6 +69,11 @@ pub trait Workload: Send + Sync {
 
     /// The cells of those columns, and any further keys for `--json`.
     fn row(&self, target: &Target, finding: &Finding) -> Row;
+
+    /// Why its work cannot be sent to other machines, if it cannot.
+    fn stays_local(&self) -> Option<&str> {
+        None
+    }
 
     fn grid(&self) -> Option<Grid> {
         None
@@ -144,6 +150,12 @@ pub trait Engine: Send + Sync {
 
     /// Its tables, if its facts are nimbers, which can be imported.
     fn tables(&self) -> Option<&Tables> {
+        None
+    }
+
+    /// How it shares its work with the engines of other processes.
+    #[cfg_attr(not(feature = "cluster"), allow(dead_code))]
+    fn spread(&self) -> Option<Box<dyn Spread>> {
         None
     }
 

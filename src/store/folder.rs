@@ -48,7 +48,12 @@ impl SavedRun {
 
     /// The frames of facts, oldest first. The first is the file's header.
     pub fn facts(&self) -> Result<Frames, StoreError> {
-        Frames::open(&self.path.join(FACTS))
+        SavedRun::facts_in(&self.path)
+    }
+
+    /// The same, of a folder that is not read otherwise.
+    pub fn facts_in(path: &Path) -> Result<Frames, StoreError> {
+        Frames::open(&path.join(FACTS))
     }
 
     /// The frames of hints, after the file's header.

@@ -14,7 +14,7 @@ use crate::pipeline::{self, Ending, Request, Signals, Workload};
 use crate::report::{Format, Table};
 use crate::text::units::parse_duration;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct RunOptions {
     #[command(flatten)]
     search: SearchOptions,
@@ -30,11 +30,15 @@ pub struct RunOptions {
     /// Take imported nimbers unchecked, and mark every result of the run as resting on them
     #[arg(long, requires = "import")]
     trust: bool,
+
+    #[cfg(feature = "cluster")]
+    #[command(flatten)]
+    cluster: super::nats::ClusterOptions,
 }
 
 impl From<SearchOptions> for RunOptions {
     fn from(search: SearchOptions) -> RunOptions {
-        RunOptions { search, checkpoint_every: None, import: Vec::new(), trust: false }
+        RunOptions { search, ..RunOptions::default() }
     }
 }
 
@@ -67,9 +71,16 @@ impl RunOptions {
         settings.seed = self.search.seed.or(settings.seed);
         settings.checkpoint_every = self.checkpoint_every.or(settings.checkpoint_every);
 
+        #[cfg(feature = "cluster")]
+        let network = self.cluster.reach(folder)?;
+        #[cfg(not(feature = "cluster"))]
+        let network: Option<Box<dyn pipeline::Network>> = None;
+        let network = network.as_deref();
+
         let signals = &Signals::install().map_err(Failure::failed)?;
         let imports = &Imports { files: self.import.clone(), trust: self.trust };
-        let request = Request { job: &job, folder, time: self.search.time, signals, imports };
+        let request =
+            Request { job: &job, folder, time: self.search.time, signals, imports, network };
         let (start, mut progress) = (Instant::now(), Progress::new());
         let (mut results, mut ending) = pipeline::run(&request, workload, &mut progress)?;
         if matches!(ending, Ending::Finished) {

@@ -2,6 +2,8 @@
 
 mod cram;
 pub(super) mod launch;
+#[cfg(feature = "cluster")]
+mod nats;
 mod positions;
 pub(super) mod progress;
 mod report;
@@ -10,6 +12,9 @@ mod run;
 mod solve;
 mod sprouts;
 mod status;
+#[cfg(feature = "cluster")]
+mod worker;
+mod workers;
 
 use super::{Done, Failure, Output};
 use crate::pipeline::RunError;
@@ -20,6 +25,8 @@ use crate::store::StoreError;
 pub enum Command {
     Run(run::Run),
     Resume(resume::Resume),
+    #[cfg(feature = "cluster")]
+    Worker(worker::Worker),
     Status(status::Status),
     Report(report::Report),
     /// Solve and explore Sprouts positions
@@ -35,6 +42,8 @@ impl Command {
         match self {
             Command::Run(command) => command.run(output),
             Command::Resume(command) => command.run(output),
+            #[cfg(feature = "cluster")]
+            Command::Worker(command) => command.run(output),
             Command::Status(command) => command.run(output),
             Command::Report(command) => command.run(output),
             Command::Sprouts(command) => command.run(output),

@@ -7,6 +7,7 @@ use indicatif::HumanCount;
 use serde_json::json;
 
 use super::report::open;
+use super::workers::Workers;
 use crate::cli::{Done, Failure, Output};
 use crate::store::Sample;
 use crate::text::units::{duration, size};
@@ -33,6 +34,7 @@ impl Status {
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64();
         let age = last.map(|last| (now - last.clock).max(0.0));
         let last = last.copied().unwrap_or_default();
+        let workers = Workers::of(&self.folder, saved.running);
         if output.json {
             output.object(&json!({
                 "running": saved.running,
@@ -47,6 +49,8 @@ impl Status {
                 "checkpoint_age": age,
                 "unchecked": saved.unchecked,
                 "damaged": !saved.warnings.is_empty(),
+                "workers": workers.json(),
+                "cluster": workers.traffic(),
             }))?;
             return Ok(Done::Finished);
         }
@@ -78,6 +82,7 @@ impl Status {
             line("Rate", format!("{} expansions/s", HumanCount(rate)))?;
         }
         line("Checkpoint", age.map_or("none yet".into(), |age| time(age) + " ago"))?;
+        workers.lines().into_iter().try_for_each(|(label, text)| line(label, text))?;
         Ok(Done::Finished)
     }
 }

@@ -3,13 +3,17 @@
 mod local;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
 use super::RunError;
-use super::workload::Worker;
+use super::job::Job;
+use super::workload::{Engine, Worker};
+use crate::store::Frame;
 
 pub use local::Local;
 
@@ -31,6 +35,13 @@ pub struct Reply {
     pub seconds: f64,
 }
 
+impl Reply {
+    /// For a unit that nothing was spent on.
+    pub fn unfinished(id: u64) -> Reply {
+        Reply { id, answer: Ok(None), expansions: 0, seconds: 0.0 }
+    }
+}
+
 impl Unit {
     /// Does the unit. A panic becomes a failed reply, so that the run can still save.
     pub fn perform(&self, worker: &mut dyn Worker, stop: &AtomicBool) -> Reply {
@@ -45,7 +56,8 @@ impl Unit {
     }
 }
 
-/// Every unit sent gets at least one reply, in any order, unless the transport is halted.
+/// Every unit sent gets at least one reply, in any order, unless it is set aside or the
+/// transport is halted.
 pub trait Transport {
     /// How many units can be worked on at once.
     fn workers(&self) -> usize;
@@ -57,4 +69,44 @@ pub trait Transport {
 
     /// Stops the workers, and gives their last replies.
     fn halt(&mut self) -> Vec<Reply>;
+
+    /// The new facts that it has taken from workers or from the engine, to be saved.
+    fn take_facts(&mut self) -> Vec<Frame> {
+        Vec::new()
+    }
+
+    fn take_news(&mut self) -> Vec<News> {
+        Vec::new()
+    }
+}
+
+/// What a transport has to tell, besides replies.
+#[derive(Debug)]
+pub enum News {
+    Note(String),
+    Warning(String),
+    /// The unit will get no reply.
+    SetAside {
+        unit: u64,
+        cause: String,
+    },
+    Failed(RunError),
+}
+
+/// A way to workers in other processes.
+pub trait Network {
+    /// The bytes of `--memory` that it takes.
+    fn reserve(&self) -> u64;
+
+    fn open(&self, post: &Post) -> Result<Box<dyn Transport>, RunError>;
+}
+
+/// The coordinator's end of a network.
+pub struct Post<'a> {
+    pub job: &'a Job,
+    pub folder: &'a Path,
+    /// It has all of the folder's facts.
+    pub engine: &'a Arc<dyn Engine>,
+    pub threads: usize,
+    pub seed: u64,
 }

@@ -12,6 +12,7 @@ mod lessons;
 mod node;
 mod searcher;
 mod select;
+pub mod split;
 mod sums;
 mod table;
 #[cfg(test)]

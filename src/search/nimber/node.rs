@@ -17,7 +17,7 @@ use super::ProofNumbers;
 use crate::games::{Guess, Nimber};
 
 /// Where a node starts among the graph's words. It is valid until the next eviction.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Id(pub u32);
 
 pub const HEAD: usize = 6;

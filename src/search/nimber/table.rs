@@ -55,6 +55,11 @@ impl Table {
         &self.game
     }
 
+    /// The bytes that it stays inside.
+    pub fn memory(&self) -> u64 {
+        self.memory
+    }
+
     /// The couple that stands for a land and a heap in the table.
     pub(super) fn simple<'a>(&self, land: &'a [u8], heap: Nimber) -> (Cow<'a, [u8]>, Nimber) {
         let mut simple = Vec::new();

@@ -4,9 +4,11 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::spread::NimberSpread;
 use super::{Answer, Ask, parse};
 use crate::games::{Land, Nimber, Outcome};
 use crate::pipeline::RunError;
+use crate::pipeline::spread::Spread;
 use crate::pipeline::workload::{Attempt, Engine, Gauges, Worker};
 use crate::search::method::{Method, Solver, Tables};
 use crate::search::misere::Misere;
@@ -25,7 +27,7 @@ impl NimberEngine {
 }
 
 /// None unless the text is exactly one land.
-fn one_land(table: &Table, text: &str) -> Option<Land> {
+pub fn one_land(table: &Table, text: &str) -> Option<Land> {
     let [land] = <[Land; 1]>::try_from(table.game().parse(text).ok()?).ok()?;
     Some(land)
 }
@@ -61,6 +63,10 @@ impl Engine for NimberEngine {
 
     fn tables(&self) -> Option<&Tables> {
         Some(&self.tables)
+    }
+
+    fn spread(&self) -> Option<Box<dyn Spread>> {
+        Some(Box::new(NimberSpread(self.table.clone())))
     }
 
     fn take_facts(&self) -> Vec<Frame> {

@@ -4,6 +4,7 @@
 mod engine;
 mod job;
 mod plan;
+mod spread;
 
 use std::sync::Arc;
 

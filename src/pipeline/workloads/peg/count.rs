@@ -94,6 +94,10 @@ impl Workload for CountJob {
         Ok(Arc::new(Counting(Arc::new(Shared { counter, problem, folder, means, warnings }))))
     }
 
+    fn stays_local(&self) -> Option<&str> {
+        Some("the levels of a count are too large to send")
+    }
+
     fn columns(&self) -> Vec<Column> {
         let column = |key, title| Column { key, title };
         vec![

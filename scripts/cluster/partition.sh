@@ -1,0 +1,76 @@
+#!/usr/bin/env bash
+# Cuts a run's network between namespaces: first a worker off, then the coordinator, then both
+# workers at once. Passes if the run still ends in the right table and checked proofs. Needs root.
+#
+#   scripts/cluster/partition.sh [SPOTS]
+set -euo pipefail
+# shellcheck source=scripts/cluster/common.sh
+source "$(dirname "$0")/common.sh"
+
+spots=${1:-1..20}
+hosts=(coordinator worker1 worker2)
+ip netns add "sprig$$-server" || fail "this needs the right to make network namespaces"
+trap 'tidy; for host in server "${hosts[@]}"; do ip netns delete "sprig$$-$host"; done' EXIT
+
+server=(ip netns exec "sprig$$-server")
+"${server[@]}" ip link add switch up type bridge
+"${server[@]}" ip address add 192.0.2.1/24 dev switch
+for index in "${!hosts[@]}"; do
+    host=${hosts[index]}
+    ip netns add "sprig$$-$host"
+    "${server[@]}" ip link add "$host" up master switch type veth peer name wire netns "sprig$$-$host"
+    ip -n "sprig$$-$host" address add "192.0.2.$((index + 2))/24" dev wire
+    ip -n "sprig$$-$host" link set wire up
+    # A slow wire makes the run outlast the cuts on any machine.
+    ip netns exec "sprig$$-$host" tc qdisc add dev wire root tbf rate 400kbit burst 8kb latency 2s
+done
+
+# Off the switch a host's packets vanish, and neither side is told.
+cut_off() { for host; do "${server[@]}" ip link set "$host" nomaster; done; }
+mend() { for host; do "${server[@]}" ip link set "$host" master switch; done; }
+said() { (($(grep -c "$1" "$scratch/log") >= $2)); }
+units() { "$sprig" status "$scratch/run" --json 2>/dev/null | sed -n 's/.*"cluster":{"units":\([0-9]*\).*/\1/p'; }
+is_past() { (($(units || true) + 0 > $1 + 5)); }
+await() {
+    until "$@"; do
+        kill -0 "$coordinator" 2>/dev/null || fail "the run ended before $*: $(cat "$scratch/log")"
+        sleep 0.1
+    done
+}
+
+start_server 192.0.2.1 "${server[@]}"
+printf 'game = "sprouts"\nspots = "%s"\nprove = true\n' "$spots" >"$scratch/job.toml"
+ip netns exec "sprig$$-coordinator" "$sprig" run "$scratch/job.toml" --out "$scratch/run" --json \
+    --nats "nats://192.0.2.1:$port" --worker-timeout 4s >"$scratch/table" 2>"$scratch/log" &
+coordinator=$!
+workers=()
+for host in worker1 worker2; do
+    ip netns exec "sprig$$-$host" "$sprig" worker --nats "nats://192.0.2.1:$port" --threads 1 &
+    workers+=($!)
+done
+
+await said joined 2
+await is_past 0
+cut_off worker1
+await said 'gone silent' 1
+mend worker1
+await said joined 3
+cut_off coordinator
+await said 'keeps trying' 1
+mend coordinator
+await said 'server is back' 1
+await is_past "$(units)"
+waits=$(grep -c 'waiting for workers' "$scratch/log" || true)
+cut_off worker1 worker2
+await said 'waiting for workers' $((waits + 1))
+mend worker1 worker2
+for host in "${hosts[@]}"; do ip netns exec "sprig$$-$host" tc qdisc delete dev wire root; done
+
+for process in "$coordinator" "${workers[@]}"; do wait "$process"; done
+cat "$scratch/log"
+outcomes() { grep -o '"outcome":"[a-z]*"'; }
+diff <(outcomes <"$scratch/table") <("$sprig" sprouts solve "$spots" --json | outcomes)
+for proof in "$scratch"/run/proofs/*.spr; do
+    "$sprig" check "$proof" "$(basename "$proof" .spr)" >/dev/null
+done
+echo "The table is right and its proofs check, after three partitions."

@@ -1,0 +1,59 @@
+//! What an engine offers to a run whose workers are in other processes, with engines of their own.
+//! An engine that offers nothing has its units sent as they are.
+
+use std::ops::RangeInclusive;
+
+use super::RunError;
+use super::transport::{Reply, Unit};
+use crate::store::Frame;
+
+pub trait Spread: Send + Sync {
+    /// Merges a frame of facts. Gives those that were new, and the number of unreadable records.
+    fn sift(&self, frame: &Frame) -> Result<(Frame, u64), RunError>;
+
+    /// The share of its memory that facts take.
+    fn fullness(&self) -> f64;
+
+    /// On a worker: what the coordinator should know of a unit that is left unfinished.
+    fn outline(&self, unit: &Unit) -> Vec<u8>;
+
+    /// On the coordinator.
+    fn divider(&self, seed: u64) -> Box<dyn Divider>;
+}
+
+/// The workers that a question is divided among.
+#[derive(Debug, Clone)]
+pub struct Crew {
+    pub threads: usize,
+    /// The budgets that take long enough to be worth sending, and not too long to wait for.
+    pub budgets: RangeInclusive<u64>,
+}
+
+/// What becomes of a unit of the coordinator's.
+#[derive(Debug)]
+pub enum Share {
+    /// This goes to a worker in its place, under the same id.
+    Part(Unit),
+    Answered(Vec<u8>),
+    /// It is quick for the one who has all the facts, so the coordinator does it.
+    Here,
+    /// Every part of its question is out, until one is taken back.
+    Busy,
+    /// Ask again.
+    Again,
+}
+
+/// Turns units that ask the same question into units that ask different ones.
+pub trait Divider {
+    fn divide(&mut self, unit: &Unit, crew: &Crew) -> Result<Share, RunError>;
+
+    /// Takes in the reply to a part, and gives the answer to the whole question if there now is
+    /// one. An unfinished part is not handed out again.
+    fn take_back(&mut self, reply: &Reply, outline: &[u8]) -> Result<Option<Vec<u8>>, RunError>;
+
+    /// What the part that is out under this id asks, for people.
+    fn name(&self, id: u64) -> Option<String>;
+
+    /// Its own expansions since the last call.
+    fn take_expansions(&mut self) -> u64;
+}

@@ -1,0 +1,267 @@
+//! The top of a proof tree, for workers that have tables of their own.
+//!
+//! Given the same couple, such workers would only repeat each other. A [`Splitter`] instead walks
+//! down by proof numbers to a leaf that nobody has, and lends it out. What comes back is an outline
+//! of the worker's search, which becomes part of the tree, so that any worker can go on below it.
+
+mod outline;
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use foldhash::{HashMap, HashSet};
+
+use super::expand::{self, Expander, Halt};
+use super::facts::hash;
+use super::graph::Graph;
+use super::node::Id;
+use super::{Couple, MOST_NIMBER, SearchError, Table, select};
+use crate::games::{Nimber, Outcome};
+
+pub use outline::Sketch;
+
+/// One search for a leaf expands at most this many lands, so that it never takes long.
+const MOST_EXPANSIONS: u64 = 64;
+/// After this many steps, news no longer sends the walk back up. Large heaps share their proof
+/// numbers, and could otherwise keep it going round.
+const PATIENCE: u32 = 1 << 10;
+
+/// What a splitter has for one more worker.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Split {
+    Settled(Outcome),
+    /// A couple that is now lent out.
+    Leaf(Couple),
+    /// Every leaf is lent out already.
+    Busy,
+    /// It has expanded enough for one call, and goes on at the next.
+    Again,
+}
+
+type Place = (Id, Nimber);
+
+pub struct Splitter {
+    table: Arc<Table>,
+    expander: Expander,
+    /// For each loan, the couples from its root down to its leaf.
+    loans: HashMap<u64, Vec<Couple>>,
+    /// How many loans lie below each couple. The ids are those since eviction `evictions`.
+    crowds: HashMap<Place, u32>,
+    leaves: HashSet<Id>,
+    evictions: u64,
+    expansions: u64,
+}
+
+fn outcome(graph: &Graph, (id, heap): Place) -> Option<Outcome> {
+    let ruled_out = graph.node(id).ruled_out();
+    if ruled_out.has(heap) { Some(Outcome::Win) } else { ruled_out.solved().map(|_| Outcome::Loss) }
+}
+
+fn couple(graph: &Graph, (id, heap): Place) -> Couple {
+    let mut key = Vec::new();
+    graph.read_key(id, &mut key);
+    Couple { land: key[..].into(), heap }
+}
+
+fn find(graph: &Graph, couple: &Couple) -> Option<Place> {
+    Some((graph.find(&couple.land, hash(&couple.land))?, couple.heap))
+}
+
+/// The work below a land from which it belongs to the top of the tree, when units have `budget`.
+/// A smaller share costs the coordinator more, and leaves less for the next worker to repeat.
+fn top_work(budget: u64) -> u32 {
+    (budget / 8).clamp(2, u32::MAX.into()) as u32
+}
+
+/// The budget of a unit, when `threads` have spent `work` on its root. Units that are out at once
+/// cannot use each other's results, so together they stay a small share of the work.
+pub fn budget(work: u64, threads: usize) -> u64 {
+    work / (16 * threads.max(1) as u64)
+}
+
+impl Splitter {
+    pub fn new(table: Arc<Table>, seed: u64) -> Splitter {
+        Splitter {
+            table,
+            expander: Expander::new(seed),
+            loans: HashMap::default(),
+            crowds: HashMap::default(),
+            leaves: HashSet::default(),
+            evictions: 0,
+            expansions: 0,
+        }
+    }
+
+    /// The lands that it has expanded itself.
+    pub fn expansions(&self) -> u64 {
+        self.expansions
+    }
+
+    /// The expansions that are known to have gone into a couple's land.
+    pub fn work(&self, root: &Couple) -> u64 {
+        let (land, _) = self.table.simple(&root.land, root.heap);
+        let graph = self.table.graph.read();
+        graph.find(&land, hash(&land)).map_or(0, |id| graph.node(id).work().into())
+    }
+
+    /// Looks below `root` for a leaf that is worth `budget` expansions, and lends it as `loan`.
+    pub fn split(&mut self, root: &Couple, budget: u64, loan: u64) -> Result<Split, SearchError> {
+        let table = Arc::clone(&self.table);
+        if root.heap.0 > MOST_NIMBER.0 + 1 {
+            return Err(SearchError::LargeNimber { land: table.game().write(&root.land) });
+        }
+        let (land, heap) = table.simple(&root.land, root.heap);
+        loop {
+            let evictions = table.stats().evictions;
+            let walked = table.with_node(&land, |graph, id| {
+                if std::mem::replace(&mut self.evictions, evictions) != evictions {
+                    self.recount(graph);
+                }
+                self.walk(&table, graph, (id, heap), top_work(budget), loan)
+            })?;
+            match walked {
+                Ok(split) => return Ok(split),
+                Err(Halt::Crowded(room)) => table.make_room(room)?,
+                Err(Halt::Failed(error)) => return Err(error),
+            }
+        }
+    }
+
+    /// Takes a loan back, with the expansions that it took and the outline of that search. Unless
+    /// that has settled its leaf, the leaf is never lent again: its children are. Gives the
+    /// outcome of the loan's root, if that is known.
+    pub fn take_back(
+        &mut self,
+        loan: u64,
+        work: u64,
+        outline: &[Sketch],
+    ) -> Result<Option<Outcome>, SearchError> {
+        let Some(path) = self.loans.remove(&loan) else { return Ok(None) };
+        let (table, graph) = (Arc::clone(&self.table), self.table.graph.read());
+        let places: Vec<Place> = path.iter().filter_map(|couple| find(&graph, couple)).collect();
+        for same_land in places.chunk_by(|above, below| above.0 == below.0) {
+            graph.add_work(same_land[0].0, work);
+        }
+        for place in &places {
+            match self.crowds.get_mut(place) {
+                Some(count @ 2..) => *count -= 1,
+                _ => _ = self.crowds.remove(place),
+            }
+        }
+        places.last().map(|(leaf, _)| self.leaves.remove(leaf));
+        drop(graph);
+
+        outline.iter().try_for_each(|sketch| table.take_sketch(sketch))?;
+        path.last().map_or(Ok(()), |leaf| self.open_up(&table, leaf))?;
+        let graph = table.graph.read();
+        let mut upward = path.iter().rev().filter_map(|couple| find(&graph, couple));
+        upward.try_for_each(|place| review(&table, &graph, place).map(drop))?;
+        Ok(find(&graph, &path[0]).and_then(|root| outcome(&graph, root)))
+    }
+
+    fn open_up(&mut self, table: &Table, leaf: &Couple) -> Result<(), SearchError> {
+        loop {
+            let expanded = table.with_node(&leaf.land, |graph, id| {
+                let place = (id, leaf.heap);
+                let closed = outcome(graph, place).is_none() && graph.node(id).children().is_none();
+                if closed { self.expand(table, graph, place) } else { Ok(()) }
+            })?;
+            match expanded {
+                Ok(()) => return Ok(()),
+                Err(Halt::Crowded(room)) => table.make_room(room)?,
+                Err(Halt::Failed(error)) => return Err(error),
+            }
+        }
+    }
+
+    fn expand(&mut self, table: &Table, graph: &Graph, (id, heap): Place) -> Result<(), Halt> {
+        self.expander.expand(table, graph, id, heap)?;
+        self.expansions += 1;
+        table.expansions.fetch_add(1, Relaxed);
+        Ok(())
+    }
+
+    fn walk(
+        &mut self,
+        table: &Table,
+        graph: &Graph,
+        root: Place,
+        top_work: u32,
+        loan: u64,
+    ) -> Result<Split, Halt> {
+        let (mut path, mut taken) = (vec![root], HashSet::default());
+        let (end, mut steps) = (self.expansions + MOST_EXPANSIONS, 0);
+        while let Some(&place) = path.last() {
+            let node = graph.node(place.0);
+            let news = review(table, graph, place).map_err(Halt::Failed)?;
+            steps += 1;
+            if outcome(graph, place).is_some() || news && path.len() > 1 && steps < PATIENCE {
+                path.pop();
+            } else if let Some(children) = node.children() {
+                match self.choose(graph, place, children, &taken) {
+                    Some(child) => path.push(child),
+                    None => taken.extend(path.pop()),
+                }
+            } else if self.leaves.contains(&place.0) {
+                taken.extend(path.pop());
+            } else if node.work() < top_work {
+                self.count(&path);
+                self.loans.insert(loan, path.iter().map(|&place| couple(graph, place)).collect());
+                return Ok(Split::Leaf(couple(graph, place)));
+            } else if self.expansions < end {
+                self.expand(table, graph, place)?;
+            } else {
+                return Ok(Split::Again);
+            }
+        }
+        Ok(outcome(graph, root).map_or(Split::Busy, Split::Settled))
+    }
+
+    /// The child to go down to, of those that are not `taken`.
+    fn choose(
+        &self,
+        graph: &Graph,
+        (id, heap): Place,
+        children: u32,
+        taken: &HashSet<Place>,
+    ) -> Option<Place> {
+        let mut best: Option<(f32, Place)> = None;
+        select::choices(graph, self.table.game().temper(), id, heap, children, |choice| {
+            let place = (choice.land, choice.heap);
+            let crowd = self.crowds.get(&place).map_or(0.0, |&count| count as f32);
+            let rank = choice.numbers.loss * (1.0 + crowd);
+            if best.is_none_or(|(least, _)| rank < least) && !taken.contains(&place) {
+                best = Some((rank, place));
+            }
+        });
+        best.map(|(_, place)| place)
+    }
+
+    fn count(&mut self, path: &[Place]) {
+        path.iter().for_each(|&place| *self.crowds.entry(place).or_default() += 1);
+        self.leaves.extend(path.last().map(|&(leaf, _)| leaf));
+    }
+
+    /// Counts the loans afresh, since an eviction changes ids.
+    fn recount(&mut self, graph: &Graph) {
+        let places = |path: &Vec<Couple>| path.iter().map(|couple| find(graph, couple)).collect();
+        let paths: Vec<Vec<Place>> = self.loans.values().filter_map(places).collect();
+        self.crowds.clear();
+        self.leaves.clear();
+        paths.iter().for_each(|path| self.count(path));
+    }
+}
+
+/// Brings an expanded couple up to date with its children, and tells whether its numbers changed.
+fn review(table: &Table, graph: &Graph, place: Place) -> Result<bool, SearchError> {
+    let ((id, heap), node) = (place, graph.node(place.0));
+    let (Some(children), None) = (node.children(), outcome(graph, place)) else { return Ok(false) };
+    let scan = select::scan(graph, table.game().temper(), id, heap, children);
+    if expand::rule_out(table, graph, id, scan.values)?.has(heap) {
+        Ok(true)
+    } else if scan.best.is_none() {
+        table.solve(graph, id, &couple(graph, place).land, heap).map(|()| true)
+    } else {
+        Ok(node.set_numbers(heap, scan.numbers))
+    }
+}

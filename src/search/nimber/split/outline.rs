@@ -1,0 +1,86 @@
+//! What one table tells another of an unfinished search: the couples that took most of its work,
+//! and their children.
+
+use std::collections::VecDeque;
+
+use foldhash::HashSet;
+
+use super::super::node::{HOPELESS, RuledOut};
+use super::super::{Couple, Hint, ProofNumbers, SearchError, Table, expand, select};
+use super::{Place, couple, find, outcome, top_work};
+
+/// An outline stops growing at this many sketches.
+const MOST_SKETCHES: usize = 1024;
+
+/// One couple of an outline.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Sketch {
+    pub hint: Hint,
+    /// A bit for each nimber that its land is proved not to have.
+    pub ruled_out: u64,
+}
+
+impl Sketch {
+    pub fn won(couple: Couple) -> Sketch {
+        let (numbers, ruled_out) =
+            (ProofNumbers { loss: HOPELESS, win: 0.0 }, RuledOut::only(couple.heap).0);
+        Sketch { hint: Hint { couple, numbers, work: 0 }, ruled_out }
+    }
+}
+
+impl Table {
+    /// The outline of a search of `root` that had `budget` expansions.
+    pub fn outline(&self, root: &Couple, budget: u64) -> Vec<Sketch> {
+        let (land, heap) = self.simple(&root.land, root.heap);
+        let (graph, temper) = (self.graph.read(), self.game().temper());
+        let root = find(&graph, &Couple { land: land[..].into(), heap });
+        let (mut queue, mut seen) = (VecDeque::from_iter(root), HashSet::from_iter(root));
+        let mut outline = Vec::new();
+        while let Some(place @ (id, heap)) = queue.pop_front()
+            && outline.len() < MOST_SKETCHES
+        {
+            let node = graph.node(id);
+            if node.ruled_out().solved().is_some() {
+                continue;
+            }
+            let (numbers, work) = (node.true_numbers(heap), node.work().into());
+            let hint = Hint { couple: couple(&graph, place), numbers, work };
+            outline.push(Sketch { hint, ruled_out: node.ruled_out().0 });
+            let is_top = node.work() >= top_work(budget) && outcome(&graph, place).is_none();
+            let Some(children) = node.children().filter(|_| is_top) else { continue };
+            let mut visit = |child: Place| {
+                if graph.node(child.0).work() > 0 && seen.insert(child) {
+                    queue.push_back(child);
+                }
+            };
+            let mut open = HashSet::default();
+            select::choices(&graph, temper, id, heap, children, |choice| {
+                open.insert(choice.land);
+                visit((choice.land, choice.heap));
+            });
+            // The other children are won, or lands of a sum. One won heap stands for each.
+            for land in graph.links(children).map(|link| link.land()) {
+                let ruled_out = graph.node(land).ruled_out();
+                if ruled_out.0 != 0 && !open.contains(&land) {
+                    visit((land, RuledOut(!ruled_out.0).least_left()));
+                }
+            }
+        }
+        outline
+    }
+
+    /// Takes in one couple of another table's outline.
+    pub fn take_sketch(&self, Sketch { hint, ruled_out }: &Sketch) -> Result<(), SearchError> {
+        let Couple { land, heap } = &hint.couple;
+        self.with_node(land, |graph, id| {
+            let node = graph.node(id);
+            let is_open = !expand::rule_out(self, graph, id, RuledOut(*ruled_out))?.has(*heap);
+            // An expanded land has its numbers from its children, which may be better known here.
+            if is_open && node.children().is_none() {
+                node.set_numbers(*heap, hint.numbers);
+            }
+            graph.add_work(id, hint.work.min(u32::MAX.into()).saturating_sub(node.work().into()));
+            Ok(())
+        })?
+    }
+}

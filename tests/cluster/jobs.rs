@@ -1,0 +1,136 @@
+//! Every kind of job on a cluster, several at once, and what `status` shows of them.
+
+use serde_json::Value;
+
+use crate::lab::{Lab, wait_until};
+use crate::relay::{Relay, UNIT};
+
+const GAMES: [&str; 6] = [
+    "game = 'sprouts'\nspots = '1..7'\npositions = ['0*4.A|0*4.A+0*3', '0*2+0*2']\nnimber = true",
+    "game = 'sprouts'\nspots = '1..5'\nsurfaces = ['T1', 'P2']\nnimber = true\nprove = true",
+    "game = 'sprouts'\nspots = '1..7'\nmisere = true",
+    "game = 'cram'\nboards = ['3x7', '4x5', '4x6', '5x5']\nnimber = true\nprove = true",
+    "game = 'cram'\nboards = ['3x5', '4x4']\nmisere = true",
+    "game = 'peg'\ntask = 'survey'\nboard = 'triangle:5'",
+];
+
+/// What every correct search agrees on.
+fn values(rows: &[Value], exact: bool) -> Vec<[Value; 3]> {
+    let nimber = |row: &Value| if exact { row["nimber"].clone() } else { Value::Null };
+    rows.iter().map(|row| [row["outcome"].clone(), nimber(row), row["solvable"].clone()]).collect()
+}
+
+#[test]
+fn jobs_of_all_games_share_a_server_and_give_what_one_machine_gives() {
+    let Some(lab) = Lab::new() else { return };
+    let mut coordinators = Vec::new();
+    for (index, job) in GAMES.iter().enumerate() {
+        lab.scratch.write(&format!("{index}.toml"), format!("name = 'same'\n{job}"));
+        coordinators.push(lab.start(lab.port, &format!("run {index}.toml --out {index}")));
+    }
+    coordinators.iter().for_each(|coordinator| coordinator.await_saying("waiting for workers"));
+    let mut workers =
+        [1, 2].map(|threads| lab.start(lab.port, &format!("worker --threads {threads}")));
+    for (index, (coordinator, job)) in coordinators.iter_mut().zip(GAMES).enumerate() {
+        let (file, folder) = (format!("{index}.toml"), format!("alone-{index}"));
+        let (alone, exact) =
+            (lab.scratch.json(&["run", &file, "--out", &folder], 0), job.contains("nimber"));
+        assert_eq!(values(&coordinator.finish(0), exact), values(&alone, exact), "{job}");
+    }
+    workers.iter_mut().for_each(|worker| _ = worker.finish(0));
+}
+
+#[test]
+fn a_worker_keeps_to_the_job_that_it_is_given() {
+    let Some(lab) = Lab::new() else { return };
+    lab.scratch.write("other.toml", GAMES[0]);
+    let other = lab.start(lab.port, "run other.toml");
+    let mut worker = lab.start(lab.port, "worker --job job");
+    worker.await_saying("passing over the job 'other'");
+    lab.expect_the_table(&mut lab.coordinator(lab.port));
+    worker.finish(0);
+    assert!(!other.log().contains("joined"));
+}
+
+#[test]
+fn a_copy_of_a_live_folder_leaves_the_original_alone() {
+    let Some(lab) = Lab::new() else { return };
+    let mut original = lab.coordinator(lab.port);
+    original.await_saying("waiting for workers");
+    std::fs::create_dir(lab.scratch.path("copy")).unwrap();
+    for name in ["job.sprig", "cluster.json"] {
+        lab.scratch.write(
+            &format!("copy/{name}"),
+            std::fs::read(lab.scratch.path("run").join(name)).unwrap(),
+        );
+    }
+    let mut copy = lab.start(lab.port, "resume copy");
+    copy.await_saying("waiting for workers");
+    let _worker = lab.worker(lab.port);
+    lab.expect_the_table(&mut original);
+    copy.finish(0);
+    assert!(!original.log().contains("keeps trying"), "{}", original.log());
+}
+
+#[test]
+fn status_lists_the_workers() {
+    let Some(lab) = Lab::new() else { return };
+    lab.scratch.write("job.toml", "game = 'sprouts'\nspots = 63");
+    let coordinator = lab.coordinator(lab.port);
+    coordinator.await_saying("waiting for workers");
+    assert_eq!(lab.status()["workers"], Value::Array(Vec::new()));
+    let worker = lab.start(lab.port, "worker --threads 2");
+    wait_until(|| lab.status()["workers"][0]["rate"].as_u64() > Some(0));
+    let name = format!(":{}", worker.id());
+    drop(worker);
+    wait_until(|| lab.status()["workers"][0]["state"] == "silent");
+    let listed = &lab.status()["workers"][0];
+    assert!(listed["name"].as_str().unwrap().ends_with(&name) && listed["threads"] == 2);
+    assert!(listed["last_heard"].as_f64() >= Some(2.0) && listed["expansions"].as_u64() > Some(0));
+    assert!(lab.scratch.run(&["status", "run"], 0).stdout.contains(&format!("{name}  silent")));
+}
+
+#[test]
+fn a_late_joiner_is_given_what_was_solved_before() {
+    let Some(lab) = Lab::new() else { return };
+    let alone = lab.scratch.json(&["sprouts", "solve", "12", "--out", "run", "--threads", "1"], 0);
+    lab.scratch.write("job.toml", "game = 'sprouts'\npositions = ['0*12+22', '0*11.1a1a']");
+    let wire = Relay::to(lab.port).silent_after(1, UNIT);
+    let (mut coordinator, mut worker) = (lab.coordinator(lab.port), lab.worker(wire.port));
+    wire.await_silence();
+    wire.set_silent(false);
+    coordinator.finish(0);
+    let spent = worker.finish(0)[0]["expansions"].as_u64().unwrap();
+    assert!(4 * spent < alone[0]["expansions"].as_u64().unwrap(), "{spent} {alone:?}");
+}
+
+#[test]
+fn a_worker_stays_inside_its_memory_whatever_the_size_of_the_log() {
+    let Some(lab) = Lab::new() else { return };
+    // These lands are far larger than any that the job meets, so their values do not matter.
+    let mut filler = String::from("[Positions+Nimber]\n");
+    for (left, middle) in (15..60).flat_map(|left| (15..60).map(move |middle| (left, middle))) {
+        filler.extend((15..left).map(|right| format!("0*{left}.A|0*{middle}.AB|0*{right}.B 0\n")));
+    }
+    lab.scratch.write("filler.spr", filler);
+    let mut coordinator = lab.start(lab.port, "run job.toml --out run --import filler.spr --trust");
+    let url = format!("nats://127.0.0.1:{}", lab.port);
+    let ran = lab.scratch.run(&["worker", "--nats", &url, "--memory", "32M", "--json"], 0);
+    lab.expect_the_table(&mut coordinator);
+    assert!(ran.stderr.contains("outgrow --memory"), "{}", ran.stderr);
+    let summary: Value = serde_json::from_str(&ran.stdout).unwrap();
+    assert!(summary["peak_memory"].as_u64() <= Some(32 << 20), "{summary}");
+}
+
+#[test]
+fn what_cannot_run_on_a_cluster_is_refused() {
+    let Some(lab) = Lab::new() else { return };
+    for (words, cause) in [
+        ("peg count triangle:5 --out run", "runs on one machine only"),
+        ("sprouts solve 3", "needs a folder"),
+    ] {
+        let mut refused = lab.start(lab.port, words);
+        refused.finish(2);
+        assert!(refused.log().contains(cause) && !lab.scratch.path("run").exists());
+    }
+}
