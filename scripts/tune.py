@@ -22,6 +22,7 @@ from typing import Any
 Blend = dict[str, Any]
 
 EXPONENTS = {"base": 0, "own": 0.3, "share": 0.4, "work": 0.3, "doubt": 1, "lone": 0}
+EXPONENTS |= {"twin_odds": 1.5, "twin_cost": -0.3}
 FIRST_BLEND: Blend = {
     "loss": EXPONENTS | {"corners": 0.05, "heap": 0.3},
     "win": EXPONENTS | {"corners": 0.05, "heap": 0},
@@ -30,6 +31,7 @@ FIRST_BLEND: Blend = {
 }
 # How far the strategy first moves each number. The tempers move by that share of themselves.
 STEPS = {"base": 0.7, "own": 0.2, "share": 0.2, "work": 0.2, "doubt": 0.2, "lone": 0.3}
+STEPS |= {"twin_odds": 0.7, "twin_cost": 0.4}
 STEPS |= {"corners": 0.04, "heap": 0.25, "floor": 1.0, "switch": 0.5, "overlap": 0.5, "split": 0.4}
 
 # learn:SPOTS:EXPANSIONS searches games of up to that many spots. blend:SPOTS:GENERATIONS.

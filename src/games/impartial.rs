@@ -24,6 +24,19 @@ pub trait Game: Send + Sync {
     /// may be added more than once.
     fn moves(&self, land: &[u8], children: &mut Children);
 
+    /// Hands the children of `land` to `enough` in parts, until it gives true. The moves that are
+    /// likeliest to reach a solved position should come first.
+    fn moves_until(
+        &self,
+        land: &[u8],
+        part: &mut Children,
+        enough: &mut dyn FnMut(&Children) -> bool,
+    ) {
+        part.clear();
+        self.moves(land, part);
+        enough(part);
+    }
+
     /// Writes to `simple` a land that is no larger than `land` and stands for it in normal play, and
     /// gives the XOR of their nimbers. Gives `None` if `land` stands for itself.
     fn simplify(&self, _land: &[u8], _simple: &mut Vec<u8>) -> Option<Nimber> {
@@ -43,6 +56,11 @@ pub trait Game: Send + Sync {
     /// Guesses how hard `land` is. It orders the search and never decides a value.
     fn guess(&self, land: &[u8]) -> Guess {
         Guess::flat(land.len() as f32)
+    }
+
+    /// Like `guess`, but may take hints from what the search knows of similar lands.
+    fn guess_by(&self, land: &[u8], _recall: Recall<'_>) -> Guess {
+        self.guess(land)
     }
 
     /// How a search should weigh those guesses.
@@ -110,6 +128,9 @@ impl Guess {
         }
     }
 }
+
+/// Gives a bit for each nimber that a land is known not to have.
+pub type Recall<'a> = &'a dyn Fn(&[u8]) -> u64;
 
 /// The constants of a proof-number search that suit a game and its guesses.
 #[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]

@@ -14,7 +14,9 @@ pub mod surfaces;
 mod trees;
 mod values;
 
-pub use impartial::{Child, Children, Game, Guess, Land, MOST_MOVES, PositionError, Temper};
+pub use impartial::{
+    Child, Children, Game, Guess, Land, MOST_MOVES, PositionError, Recall, Temper,
+};
 pub use play::random_play;
 pub use trees::canonical_trees;
 pub use values::{Nimber, Outcome};

@@ -1,7 +1,7 @@
 //! Sprouts with a guide other than the shipped one, for tuning.
 
 use super::{Guide, Sprouts};
-use crate::games::{Children, Game, Guess, Land, Nimber, PositionError, Temper};
+use crate::games::{Children, Game, Guess, Land, Nimber, PositionError, Recall, Temper};
 
 pub struct GuidedSprouts(pub Guide);
 
@@ -18,6 +18,15 @@ impl Game for GuidedSprouts {
         Sprouts.moves(land, children);
     }
 
+    fn moves_until(
+        &self,
+        land: &[u8],
+        part: &mut Children,
+        enough: &mut dyn FnMut(&Children) -> bool,
+    ) {
+        Sprouts.moves_until(land, part, enough);
+    }
+
     fn simplify(&self, land: &[u8], simple: &mut Vec<u8>) -> Option<Nimber> {
         Sprouts.simplify(land, simple)
     }
@@ -31,7 +40,11 @@ impl Game for GuidedSprouts {
     }
 
     fn guess(&self, land: &[u8]) -> Guess {
-        super::guess(&self.0, land)
+        self.guess_by(land, &|_| 0)
+    }
+
+    fn guess_by(&self, land: &[u8], recall: Recall<'_>) -> Guess {
+        super::guess(&self.0, land, recall)
     }
 
     fn temper(&self) -> Temper {

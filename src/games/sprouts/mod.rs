@@ -20,7 +20,7 @@ mod write;
 
 use std::cell::RefCell;
 
-use super::{Children, Game, Guess, Land, MOST_MOVES, Nimber, PositionError, Temper};
+use super::{Children, Game, Guess, Land, MOST_MOVES, Nimber, PositionError, Recall, Temper};
 use canonical::Canonical;
 use drawing::Drawing;
 #[cfg(feature = "tuning")]
@@ -38,12 +38,13 @@ struct Scratch {
     drawing: Drawing,
     canonical: Canonical,
     parsed: Children,
-    limbs: limbs::Limbs,
     workings: guide::Workings,
 }
 
 thread_local! {
     static SCRATCH: RefCell<Box<Scratch>> = RefCell::default();
+    /// Apart from the rest, because lands are simplified while moves are being made.
+    static LIMBS: RefCell<Box<limbs::Limbs>> = RefCell::default();
 }
 
 impl Game for Sprouts {
@@ -67,14 +68,35 @@ impl Game for Sprouts {
     }
 
     fn moves(&self, land: &[u8], children: &mut Children) {
-        with_drawing(land, |drawing, canonical| moves::generate(drawing, canonical, children));
+        with_drawing(land, |drawing, canonical| {
+            moves::generate(drawing, canonical, children, &mut |_| false)
+        });
+    }
+
+    fn moves_until(
+        &self,
+        land: &[u8],
+        part: &mut Children,
+        enough: &mut dyn FnMut(&Children) -> bool,
+    ) {
+        /// Looking up several children at once lets their cache misses overlap.
+        const PART: usize = 3;
+        part.clear();
+        let mut hand_over = |part: &mut Children| {
+            let stop = part.iter().len() >= PART && enough(part);
+            if part.iter().len() >= PART {
+                part.clear();
+            }
+            stop
+        };
+        with_drawing(land, |drawing, canonical| {
+            moves::generate(drawing, canonical, part, &mut hand_over)
+        });
+        enough(part);
     }
 
     fn simplify(&self, land: &[u8], simple: &mut Vec<u8>) -> Option<Nimber> {
-        SCRATCH.with_borrow_mut(|scratch| {
-            let Scratch { drawing, canonical, limbs, .. } = &mut **scratch;
-            limbs.simplify(land, drawing, canonical, simple)
-        })
+        LIMBS.with_borrow_mut(|limbs| limbs.simplify(land, simple))
     }
 
     fn too_wide(&self, land: &[u8]) -> bool {
@@ -89,7 +111,11 @@ impl Game for Sprouts {
     }
 
     fn guess(&self, land: &[u8]) -> Guess {
-        guess(&guide::SHIPPED, land)
+        self.guess_by(land, &|_| 0)
+    }
+
+    fn guess_by(&self, land: &[u8], recall: Recall<'_>) -> Guess {
+        guess(&guide::SHIPPED, land, recall)
     }
 
     fn temper(&self) -> Temper {
@@ -97,10 +123,10 @@ impl Game for Sprouts {
     }
 }
 
-fn guess(guide: &guide::Guide, land: &[u8]) -> Guess {
+fn guess(guide: &guide::Guide, land: &[u8], recall: Recall<'_>) -> Guess {
     SCRATCH.with_borrow_mut(|scratch| {
         key::decode(land, &mut scratch.drawing);
-        guide.guess(&scratch.drawing, &mut scratch.workings)
+        guide.guess(land, &scratch.drawing, recall, &mut scratch.workings)
     })
 }
 

@@ -31,22 +31,46 @@ enum End {
     Corner(u16, u16),
 }
 
-pub fn generate(drawing: &mut Drawing, canonical: &mut Canonical, children: &mut Children) {
-    (0..drawing.region_count).for_each(|index| in_region(drawing, index, canonical, children));
-}
+/// Is shown the children after each line that was drawn, and tells whether to stop.
+pub type Watcher<'a> = &'a mut dyn FnMut(&mut Children) -> bool;
 
-pub fn in_region(
+pub fn generate(
     drawing: &mut Drawing,
-    index: u16,
     canonical: &mut Canonical,
     children: &mut Children,
+    watcher: Watcher<'_>,
 ) {
-    let (region, kinds) = (drawing.regions[index], kinds(drawing, drawing.regions[index]));
-    drawing.regions[index].lives = 0;
-    let mut mover = Mover { drawing, canonical, children, index, region, kinds: &kinds };
-    mover.joins();
-    mover.cuts();
-    drawing.regions[index] = region;
+    generate_from(0, drawing, canonical, children, watcher);
+}
+
+/// Makes the moves in the regions from `first` on.
+pub fn generate_from(
+    first: u16,
+    drawing: &mut Drawing,
+    canonical: &mut Canonical,
+    children: &mut Children,
+    watcher: Watcher<'_>,
+) {
+    for index in first..drawing.region_count {
+        let (region, kinds) = (drawing.regions[index], kinds(drawing, drawing.regions[index]));
+        drawing.regions[index].lives = 0;
+        let mut mover = Mover {
+            drawing,
+            canonical,
+            children,
+            watcher,
+            stopped: false,
+            index,
+            region,
+            kinds: &kinds,
+        };
+        mover.cuts();
+        mover.joins();
+        if mover.stopped {
+            return;
+        }
+        drawing.regions[index] = region;
+    }
 }
 
 /// About as many moves as [`generate`] makes, and never far fewer.
@@ -109,6 +133,8 @@ struct Mover<'a> {
     drawing: &'a mut Drawing,
     canonical: &'a mut Canonical,
     children: &'a mut Children,
+    watcher: Watcher<'a>,
+    stopped: bool,
     index: u16,
     region: Region,
     kinds: &'a [Kind],
@@ -254,6 +280,10 @@ impl Mover<'_> {
             else {
                 return;
             };
+            self.stopped = (self.watcher)(self.children);
+            if self.stopped {
+                return;
+            }
             dealt[place] += 1;
             (0..place).for_each(|lower| dealt[lower] = used(lower));
         }
@@ -263,6 +293,9 @@ impl Mover<'_> {
     /// gets what is left of each end, and the new spot.
     #[inline(always)]
     fn play(&mut self, ends: [End; 2], draw: impl FnOnce(&mut Self, [Spot; 2], Spot)) {
+        if self.stopped {
+            return;
+        }
         let drawing = &mut *self.drawing;
         let counts = (
             drawing.corner_count,
@@ -292,6 +325,7 @@ impl Mover<'_> {
         }
         let middle = drawing.new_letter();
         draw(self, left, middle);
+        self.stopped = self.stopped || (self.watcher)(self.children);
 
         let drawing = &mut *self.drawing;
         (drawing.corner_count, drawing.boundary_count, drawing.region_count, drawing.spot_count) =

@@ -1,6 +1,7 @@
 //! Expands a land: makes its moves, looks every child up, and lists those still unsolved.
 //!
-//! If a solved child already answers the question, nothing is guessed or stored.
+//! Most expansions find a solved child that answers the question. They stop there, and nothing is
+//! guessed or stored.
 
 use std::hint::black_box;
 
@@ -9,12 +10,15 @@ use smallvec::SmallVec;
 
 use super::facts::hash;
 use super::graph::{Graph, Link, Room};
+use super::met::{Met, State};
 use super::node::{self, Id, RuledOut};
 use super::{SearchError, Table};
 use crate::games::{Children, Guess, Nimber};
 
 /// A seed scales each first estimate by up to this share, either way.
 const NOISE: f32 = 0.03;
+/// After a land with more children than this, the storage for them is given back.
+const MANY_CHILDREN: u32 = 4096;
 
 /// Why a searcher must step out of the graph.
 pub enum Halt {
@@ -22,43 +26,25 @@ pub enum Halt {
     Failed(SearchError),
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum State {
-    Solved(Nimber),
-    Open(Id),
-    /// Another land stands for it.
-    Unused,
-    Unmet,
-    /// Unmet, and in the list.
-    Wanted,
-}
-
-/// A distinct land among the children.
-#[derive(Clone, Copy)]
-struct Met {
-    hash: u64,
-    /// Its number among the lands of all children.
-    land: u32,
-    /// The place of the land that stands for it, and the XOR of their nimbers.
-    simple: (u32, Nimber),
-    state: State,
-    /// The solved rests that it is listed with, as a child's only unsolved land.
-    listed: RuledOut,
-}
-
 #[derive(Default)]
 pub struct Expander {
     seed: u64,
     key: Vec<u8>,
     children: Children,
-    met: Vec<Met>,
-    /// For each land of each child, its place in `met`.
-    places: Vec<u32>,
-    /// A small hash index into `met`, counted from 1.
-    index: Vec<u32>,
+    list: List,
+}
+
+/// The children of the land being expanded, as far as they are looked up.
+#[derive(Default)]
+struct List {
+    met: Met,
+    /// For each land of the latest children, its place in `met` and the heap that goes with it.
+    places: Vec<(u32, Nimber)>,
     pairs: HashSet<[Link; 2]>,
     /// Until the new lands have nodes, these hold places in `met` for ids.
     links: Vec<Link>,
+    /// The nimbers of the solved children.
+    values: RuledOut,
 }
 
 impl Expander {
@@ -78,148 +64,124 @@ impl Expander {
         if table.game().too_wide(&self.key) {
             return Err(Halt::Failed(SearchError::TooWide { land: table.game().write(&self.key) }));
         }
-        self.children.clear();
-        table.game().moves(&self.key, &mut self.children);
-        self.look_up(table, graph);
-        let values = self.link();
-        if rule_out(table, graph, id, values).map_err(Halt::Failed)?.has(heap) {
+        if self.list.met.len() > MANY_CHILDREN {
+            (self.children, self.list) = Default::default();
+        }
+        let Expander { key, children, list, .. } = self;
+        list.clear();
+        table
+            .game()
+            .moves_until(key, children, &mut |children| list.add(table, graph, children).has(heap));
+        if rule_out(table, graph, id, list.values).map_err(Halt::Failed)?.has(heap) {
             return Ok(());
         }
-        let wanted = self.met.iter().filter(|met| met.state == State::Wanted);
-        let mut room = Room { words: self.links.len() + 1, lands: 0 };
-        for met in wanted {
-            room.words += node::words(self.children.land(met.land).len());
+        let mut room = Room { words: list.links.len() + 1, lands: 0 };
+        for place in (0..list.met.len()).filter(|&place| list.met[place].state == State::Wanted) {
+            room.words += node::words(list.met.key(place).len());
             room.lands += 1;
         }
         let start = table.reserve(graph, room).ok_or(Halt::Crowded(room))?;
-        self.add_nodes(table, graph, start + self.links.len() + 1);
-        self.order_lands(graph);
-        graph.add_list(start, &self.links);
+        list.add_nodes(table, graph, start + list.links.len() + 1, self.seed);
+        list.order_lands(graph);
+        graph.add_list(start, &list.links);
         graph.node(id).set_children(start as u32);
         Ok(())
     }
+}
 
-    /// Finds the distinct lands among the children, and what the table knows of each.
-    fn look_up(&mut self, table: &Table, graph: &Graph) {
+impl List {
+    fn clear(&mut self) {
         self.met.clear();
-        self.places.clear();
-        self.index.clear();
-        self.index.resize((4 * self.children.land_count() as usize).next_power_of_two(), 0);
-        for land in 0..self.children.land_count() {
-            let place = self.meet(land);
-            self.places.push(place);
-        }
-        // The simple forms go behind the last child's lands, where no child has them.
-        for place in 0..self.met.len() {
-            let land = self.children.land(self.met[place].land);
-            if let Some(heap) = table.game().simplify(land, &mut self.key) {
-                self.children.push_land(&self.key);
-                let simple = self.meet(self.children.land_count() - 1);
-                self.met[place].simple = (simple, heap);
-            }
-        }
-        for place in 0..self.met.len() {
-            let simple = self.met[place].simple.0;
-            if self.met[simple as usize].state == State::Unused {
-                self.met[simple as usize].state = State::Unmet;
-            }
-        }
-        let used = |met: &&mut Met| met.state == State::Unmet;
-        black_box(self.met.iter_mut().filter(used).fold(0, |all, met| all ^ graph.touch(met.hash)));
-        for met in self.met.iter_mut().filter(used) {
-            let key = self.children.land(met.land);
-            met.state = match graph.find(key, met.hash) {
-                Some(id) => {
-                    graph.node(id).ruled_out().solved().map_or(State::Open(id), State::Solved)
-                }
-                None => table.cold_nimber(key).map_or(State::Unmet, State::Solved),
-            };
-        }
-    }
-
-    /// The place in `met` of a land of the children.
-    #[inline(always)]
-    fn meet(&mut self, land: u32) -> u32 {
-        let Expander { children, met, index, .. } = self;
-        let key = children.land(land);
-        let hash = hash(key);
-        let mut slot = hash as usize & (index.len() - 1);
-        while let Some(other) = index[slot].checked_sub(1).map(|place| met[place as usize])
-            && (other.hash != hash || children.land(other.land) != key)
-        {
-            slot = (slot + 1) & (index.len() - 1);
-        }
-        if index[slot] == 0 {
-            let simple = (met.len() as u32, Nimber::ZERO);
-            met.push(Met { hash, land, simple, state: State::Unused, listed: RuledOut::default() });
-            index[slot] = met.len() as u32;
-        }
-        index[slot] - 1
-    }
-
-    /// Lists each distinct unsolved child, and gives the nimbers of the solved ones.
-    fn link(&mut self) -> RuledOut {
-        self.links.clear();
         self.pairs.clear();
-        let (mut values, mut places) = (RuledOut::default(), self.places.iter().copied());
-        for child in self.children.iter() {
-            let (mut rest, mut open) = (Nimber::ZERO, SmallVec::<[u32; 8]>::new());
-            for place in places.by_ref().take(child.len()) {
-                let (place, heap) = self.met[place as usize].simple;
-                rest = rest ^ heap;
-                if let State::Solved(nimber) = self.met[place as usize].state {
-                    rest = rest ^ nimber;
-                } else if let Some(equal) = open.iter().position(|&other| other == place) {
-                    open.swap_remove(equal);
-                } else {
-                    open.push(place);
-                }
-            }
-            let link = |place: u32, last: bool| Link::new(Id(place), rest, last);
-            let new = match open[..] {
-                [] => {
-                    values.0 |= RuledOut::only(rest).0;
-                    false
-                }
-                [only] => {
-                    let listed = &mut self.met[only as usize].listed;
-                    !std::mem::replace(listed, RuledOut(listed.0 | RuledOut::only(rest).0))
-                        .has(rest)
-                }
-                [one, two] => {
-                    self.pairs.insert([link(one.min(two), false), link(one.max(two), true)])
-                }
-                _ => true,
-            };
-            if new {
-                for (count, &place) in open.iter().enumerate() {
-                    self.links.push(link(place, count + 1 == open.len()));
-                    let state = &mut self.met[place as usize].state;
-                    if *state == State::Unmet {
-                        *state = State::Wanted;
-                    }
-                }
-            }
-        }
-        values
+        self.links.clear();
+        self.values = RuledOut::default();
     }
 
-    fn add_nodes(&mut self, table: &Table, graph: &Graph, mut start: usize) {
-        for met in self.met.iter_mut().filter(|met| met.state == State::Wanted) {
-            let key = self.children.land(met.land);
-            let Guess { loss, win } = table.game().guess(key);
-            let chance = ((met.hash ^ self.seed).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 48) as i16;
+    /// Takes in more children, and gives the nimbers of all that are solved.
+    fn add(&mut self, table: &Table, graph: &Graph, children: &Children) -> RuledOut {
+        let first_new = self.met.len();
+        self.places.clear();
+        for land in 0..children.land_count() {
+            self.places.push(self.met.simple(&**table.game(), children.land(land)));
+        }
+        let new = first_new..self.met.len();
+        let unmet =
+            new.clone().map(|place| &self.met[place]).filter(|entry| entry.state == State::Unmet);
+        black_box(unmet.fold(0, |all, entry| all ^ graph.touch(entry.hash)));
+        for place in new {
+            if self.met[place].state == State::Unmet {
+                let key = self.met.key(place);
+                self.met[place].state = match graph.find(key, self.met[place].hash) {
+                    Some(id) => {
+                        graph.node(id).ruled_out().solved().map_or(State::Open(id), State::Solved)
+                    }
+                    None => table.cold_nimber(key).map_or(State::Unmet, State::Solved),
+                };
+            }
+        }
+        let mut first = 0;
+        for child in children.iter() {
+            self.link(first, child.len());
+            first += child.len();
+        }
+        self.values
+    }
+
+    /// Lists a child, unless it is solved or listed already.
+    #[inline(always)]
+    fn link(&mut self, first: usize, lands: usize) {
+        let (mut rest, mut open) = (Nimber::ZERO, SmallVec::<[u32; 8]>::new());
+        for &(place, heap) in &self.places[first..first + lands] {
+            rest = rest ^ heap;
+            if let State::Solved(nimber) = self.met[place].state {
+                rest = rest ^ nimber;
+            } else if let Some(equal) = open.iter().position(|&other| other == place) {
+                open.swap_remove(equal);
+            } else {
+                open.push(place);
+            }
+        }
+        let link = |place: u32, last: bool| Link::new(Id(place), rest, last);
+        match open[..] {
+            [] => self.values.0 |= RuledOut::only(rest).0,
+            [only] if self.met[only].listed.has(rest) => return,
+            [only] => self.met[only].listed.0 |= RuledOut::only(rest).0,
+            [one, two]
+                if !self.pairs.insert([link(one.min(two), false), link(one.max(two), true)]) =>
+            {
+                return;
+            }
+            _ => {}
+        }
+        for (count, &place) in open.iter().enumerate() {
+            self.links.push(link(place, count + 1 == open.len()));
+            if self.met[place].state == State::Unmet {
+                self.met[place].state = State::Wanted;
+            }
+        }
+    }
+
+    fn add_nodes(&mut self, table: &Table, graph: &Graph, mut start: usize, seed: u64) {
+        for place in 0..self.met.len() {
+            if self.met[place].state != State::Wanted {
+                continue;
+            }
+            let (key, hash) = (self.met.key(place), self.met[place].hash);
+            let Guess { loss, win } =
+                table.game().guess_by(key, &|land| table.recall(graph, land).0);
+            let chance = ((hash ^ seed).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 48) as i16;
             let scale = 1.0 + NOISE * f32::from(chance) / 32768.0;
             let guess = Guess { loss: loss.map(|number| number * scale), win };
-            met.state = State::Open(graph.add(start, key, met.hash, RuledOut::default(), &guess));
+            let id = graph.add(start, key, hash, RuledOut::default(), &guess);
             start += node::words(key.len());
+            self.met[place].state = State::Open(id);
         }
     }
 
     /// Puts ids into the links, and the hardest land of each child last.
     fn order_lands(&mut self, graph: &Graph) {
         for link in &mut self.links {
-            if let State::Open(id) = self.met[link.land().0 as usize].state {
+            if let State::Open(id) = self.met[link.land().0].state {
                 *link = Link::new(id, link.rest(), link.is_last());
             }
         }

@@ -9,6 +9,7 @@ mod graph;
 mod inspect;
 #[cfg(feature = "tuning")]
 mod lessons;
+mod met;
 mod node;
 mod searcher;
 mod select;

@@ -215,6 +215,14 @@ impl Table {
         if self.cold.load(Relaxed) { self.facts.get(land) } else { None }
     }
 
+    /// What is ruled out for any land.
+    pub(super) fn recall(&self, graph: &Graph, land: &[u8]) -> RuledOut {
+        match graph.find(land, hash(land)) {
+            Some(id) => graph.node(id).ruled_out(),
+            None => self.cold_nimber(land).map(RuledOut::all_but).unwrap_or_default(),
+        }
+    }
+
     /// Runs `work` on the node of a land, which is added if need be.
     pub(super) fn with_node<T>(
         &self,

@@ -55,7 +55,9 @@ fn searchers_that_share_a_small_table_agree_with_the_definition() {
                 let (mut searcher, lands, expected) =
                     (Searcher::new(table.clone(), seed), &lands, &expected);
                 scope.spawn(move || {
-                    for (land, &nimber) in lands.iter().zip(expected) {
+                    for (spots, (land, &nimber)) in (20..).zip(lands.iter().zip(expected)) {
+                        // The many children of a large land crowd the graph.
+                        searcher.search(&start(spots), 2, &NEVER).unwrap();
                         assert_eq!(searcher.nimber(land, &NEVER), Ok(Some(nimber)));
                     }
                 });
@@ -68,7 +70,7 @@ fn searchers_that_share_a_small_table_agree_with_the_definition() {
         );
         let fresh = table.take_fresh();
         assert_eq!(fresh.len() as u64, table.stats().nimbers);
-        for (land, nimber) in fresh {
+        for (land, nimber) in fresh.into_iter().filter(|(land, _)| Sprouts.size(land) < 14) {
             assert_eq!(oracle.nimber(&[land]), nimber);
         }
     }

@@ -7,6 +7,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::network::OUTPUTS;
+use super::twins::Evidence;
 use crate::games::{Guess, Temper};
 
 /// Nimbers 0 to 3, and all larger ones.
@@ -36,6 +37,9 @@ pub struct Exponents {
     corners: f32,
     /// Of e to the heap.
     heap: f32,
+    /// What the twins that have this answer add to its log-odds, and to the logarithm of its cost.
+    twin_odds: f32,
+    twin_cost: f32,
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -75,8 +79,18 @@ pub fn chances(outputs: &[f32; OUTPUTS]) -> [f32; CLASSES] {
 
 impl Blend {
     #[inline(always)]
-    pub fn guess(&self, outputs: &[f32; OUTPUTS], lone: u32, corners: u16) -> Guess {
-        let (chances, floor, lone) = (chances(outputs), exp(self.floor), ln(1.0 + lone as f32));
+    pub fn guess(
+        &self,
+        mut outputs: [f32; OUTPUTS],
+        twins: &Evidence,
+        lone: u32,
+        corners: u16,
+    ) -> Guess {
+        for (heap, odds) in outputs[..4].iter_mut().enumerate() {
+            *odds += self.loss.twin_odds * twins.solved[heap]
+                - self.win.twin_odds * twins.ruled_out[heap];
+        }
+        let (chances, floor, lone) = (chances(&outputs), exp(self.floor), ln(1.0 + lone as f32));
         let numbers = |side: usize, exponents: &Exponents| {
             std::array::from_fn(|heap| {
                 let chance = if side == 0 { chances[heap] } else { (1.0 - chances[heap]).max(0.0) };
@@ -89,7 +103,8 @@ impl Blend {
                     - exponents.doubt * ln(chance + floor)
                     + exponents.lone * lone
                     + exponents.corners * f32::from(corners)
-                    + exponents.heap * heap as f32)
+                    + exponents.heap * heap as f32
+                    + exponents.twin_cost * [twins.solved, twins.ruled_out][side][heap])
             })
         };
         Guess { loss: numbers(0, &self.loss), win: numbers(1, &self.win) }

@@ -6,12 +6,13 @@ mod features;
 mod network;
 #[cfg(feature = "tuning")]
 pub mod train;
+mod twins;
 mod weights;
 
 use std::sync::LazyLock;
 
 use super::drawing::Drawing;
-use crate::games::{Guess, Temper};
+use crate::games::{Guess, Recall, Temper};
 use blend::Blend;
 use features::Features;
 use network::Pass;
@@ -48,17 +49,20 @@ impl Guide {
         if self.weights.is_some() { self.blend.temper } else { Temper::default() }
     }
 
-    pub fn guess(&self, drawing: &Drawing, workings: &mut Workings) -> Guess {
+    pub fn guess(
+        &self,
+        land: &[u8],
+        drawing: &Drawing,
+        recall: Recall<'_>,
+        workings: &mut Workings,
+    ) -> Guess {
         let lone = drawing.all_regions().iter().map(|region| u32::from(region.lone)).sum();
         let Some(weights) = &self.weights else {
             return untrained(drawing, lone);
         };
         workings.features.read(drawing);
-        self.blend.guess(
-            &weights::evaluate(weights, &workings.features, &mut workings.pass),
-            lone,
-            drawing.corner_count,
-        )
+        let outputs = weights::evaluate(weights, &workings.features, &mut workings.pass);
+        self.blend.guess(outputs, &twins::evidence(land, recall), lone, drawing.corner_count)
     }
 }
 

@@ -95,9 +95,10 @@ impl Classes {
         let (has_stand_in, mut children) =
             (land.starts_with(&[key::LONE, STAND_IN]), Children::default());
         key::decode(land, &mut self.drawing);
-        for index in u16::from(has_stand_in)..self.drawing.region_count {
-            moves::in_region(&mut self.drawing, index, &mut self.canonical, &mut children);
-        }
+        let Classes { drawing, canonical, .. } = self;
+        moves::generate_from(has_stand_in.into(), drawing, canonical, &mut children, &mut |_| {
+            false
+        });
         let has_port = has_stand_in && self.drawing.corner_count > 0;
         let options: Vec<Value> = children.iter().map(|child| self.sum(child)).collect();
         let value = if has_port {

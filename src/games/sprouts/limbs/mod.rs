@@ -24,6 +24,8 @@ pub struct Limbs {
     /// The catalogue's answers by the code of a span. A new answer takes the place of an old one.
     cache: Vec<(u128, Option<Replacement>)>,
     model: Drawing,
+    drawing: Drawing,
+    canonical: Canonical,
     rewritten: Children,
 }
 
@@ -32,6 +34,8 @@ impl Default for Limbs {
         Limbs {
             cache: vec![(0, None); 1 << CACHE_BITS],
             model: Drawing::default(),
+            drawing: Drawing::default(),
+            canonical: Canonical::default(),
             rewritten: Children::default(),
         }
     }
@@ -39,18 +43,12 @@ impl Default for Limbs {
 
 impl Limbs {
     /// Writes a simpler land to `simple`, if there is one, and gives the XOR of their nimbers.
-    pub fn simplify(
-        &mut self,
-        land: &[u8],
-        drawing: &mut Drawing,
-        canonical: &mut Canonical,
-        simple: &mut Vec<u8>,
-    ) -> Option<Nimber> {
-        let mut heap = self.pass(land, drawing, canonical)?;
+    pub fn simplify(&mut self, land: &[u8], simple: &mut Vec<u8>) -> Option<Nimber> {
+        let mut heap = self.pass(land)?;
         for pass in 1..=PASSES {
             simple.clear();
             simple.extend(self.rewritten.land(0));
-            match (pass < PASSES).then(|| self.pass(simple, drawing, canonical)).flatten() {
+            match (pass < PASSES).then(|| self.pass(simple)).flatten() {
                 Some(more) => heap = heap ^ more,
                 None => break,
             }
@@ -59,12 +57,7 @@ impl Limbs {
     }
 
     /// If any limb is to be replaced, leaves the new land in `rewritten`.
-    fn pass(
-        &mut self,
-        land: &[u8],
-        drawing: &mut Drawing,
-        canonical: &mut Canonical,
-    ) -> Option<Nimber> {
+    fn pass(&mut self, land: &[u8]) -> Option<Nimber> {
         let mut heap = None;
         span::for_each(land, |span| {
             let hash =
@@ -75,16 +68,16 @@ impl Limbs {
             }
             let Some((simplest, more)) = cached.1 else { return false };
             if heap.is_none() {
-                key::decode(land, drawing);
+                key::decode(land, &mut self.drawing);
             }
             key::decode(simplest, &mut self.model);
-            graft(drawing, span, &self.model);
+            graft(&mut self.drawing, span, &self.model);
             heap = Some(heap.unwrap_or(Nimber::ZERO) ^ more);
             true
         });
         heap.inspect(|_| {
             self.rewritten.clear();
-            canonical.add(drawing, &mut self.rewritten);
+            self.canonical.add(&self.drawing, &mut self.rewritten);
             debug_assert_eq!(self.rewritten.land_count(), 1);
         })
     }
