@@ -77,9 +77,9 @@ def learn(guide: Guide, step: int, most_spots: int, expansions: int) -> None:
 def score(guide: Guide, most_spots: int, seed: int) -> float:
     """The mean logarithm of the work for each of some positions, with a fine for giving up."""
     chance = random.Random(seed)
-    spots = sorted(chance.randint(8, most_spots) for _ in range(30))
+    spots = sorted(chance.randint(8, most_spots) for _ in range(24))
     total, lands = 0.0, 0
-    for row in guide.search("try", spots=spots, moves=3, budget=1500, seed=seed):
+    for row in guide.search("try", spots=spots, moves=2, budget=100 * most_spots, seed=seed):
         work = row["expansions"] + LAND_COST * (row["lands"] - lands)
         lands = row["lands"]
         total += math.log(200 + (work if row["outcome"] else 3 * work))

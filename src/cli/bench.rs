@@ -27,6 +27,10 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 2_000_000)]
     budget: u64,
 
+    /// Only measure how long a run with this many nimbers takes to load
+    #[arg(long, value_name = "N", conflicts_with = "list", value_parser = clap::value_parser!(u64).range(1..=100_000_000))]
+    load: Option<u64>,
+
     /// Only list the mid-game positions, to give them to another solver
     #[arg(long)]
     list: bool,
@@ -71,8 +75,22 @@ fn summarise(workload: &str, measures: &[Measure], output: &mut Output) -> Resul
     output.flush()
 }
 
+fn load(count: u64, output: &mut Output) -> Result<(), Failure> {
+    let row = crate::pipeline::bench::loading(count).map_err(Failure::failed)?;
+    if output.json {
+        return output.object(&row);
+    }
+    output.line(format_args!(
+        "{} nimbers of {:.1} characters load in {:.1} s on {} threads ({:.1} s of CPU), and take {:.1} bytes each",
+        row.nimbers, row.characters, row.seconds, row.threads, row.cpu_seconds, row.bytes_each
+    ))
+}
+
 impl Arguments {
     pub fn run(self, output: &mut Output) -> Result<Done, Failure> {
+        if let Some(count) = self.load {
+            return load(count, output).map(|()| Done::Finished);
+        }
         let positions = bench::middle_games(self.positions.into());
         if self.list {
             for position in positions.iter().map(|land| Sprouts.write(land)) {

@@ -194,6 +194,11 @@ impl Children {
         self.children.push(self.lands.len() as u32 - 1);
     }
 
+    /// The storage in use.
+    pub fn bytes(&self) -> usize {
+        self.bytes.len() + size_of::<u32>() * (self.lands.len() + self.children.len())
+    }
+
     /// The number of lands in all children together.
     pub fn land_count(&self) -> u32 {
         self.lands.len() as u32 - 1

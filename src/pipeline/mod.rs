@@ -2,6 +2,7 @@
 //!
 //! Nothing here but [`workloads`] knows a game. `docs/architecture.md` has the whole picture.
 
+pub mod bench;
 mod checkpoints;
 #[cfg(feature = "cluster")]
 pub mod cluster;

@@ -60,11 +60,6 @@ pub fn cpu_time() -> Duration {
     Duration::try_from(clock_gettime(ClockId::ProcessCPUTime)).unwrap_or_default()
 }
 
-/// Asks for huge pages behind a large table that is read at random.
-pub fn with_huge_pages<T>(table: Vec<T>) -> Vec<T> {
-    table
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -20,6 +20,11 @@ const NOISE: f32 = 0.03;
 /// After a land with more children than this, the storage for them is given back.
 const MANY_CHILDREN: u32 = 4096;
 
+/// The children of one land may take one part in this many of the table's memory, or these bytes.
+/// That much is within what a run sets aside beside the table.
+const LIST_SHARE: u64 = 32;
+const LEAST_LIST_BYTES: u64 = 1 << 19;
+
 /// Why a searcher must step out of the graph.
 pub enum Halt {
     Crowded(Room),
@@ -69,11 +74,14 @@ impl Expander {
         }
         let Expander { key, children, list, .. } = self;
         list.clear();
-        table
-            .game()
-            .moves_until(key, children, &mut |children| list.add(table, graph, children).has(heap));
+        let most_bytes = (table.memory() / LIST_SHARE).max(LEAST_LIST_BYTES);
+        table.game().moves_until(key, children, &mut |children| {
+            list.add(table, graph, children).has(heap) || list.bytes() > most_bytes
+        });
         if rule_out(table, graph, id, list.values).map_err(Halt::Failed)?.has(heap) {
             return Ok(());
+        } else if list.bytes() > most_bytes {
+            return Err(Halt::Failed(table.full()));
         }
         let mut room = Room { words: list.links.len() + 1, lands: 0 };
         for place in (0..list.met.len()).filter(|&place| list.met[place].state == State::Wanted) {
@@ -95,6 +103,10 @@ impl List {
         self.pairs.clear();
         self.links.clear();
         self.values = RuledOut::default();
+    }
+
+    fn bytes(&self) -> u64 {
+        (self.met.bytes() + 3 * size_of_val(&self.links[..])) as u64
     }
 
     /// Takes in more children, and gives the nimbers of all that are solved.

@@ -3,6 +3,7 @@
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use crossbeam::utils::CachePadded;
 use dashmap::DashMap;
 use dashmap::mapref::entry::Entry;
 use foldhash::quality::FixedState;
@@ -117,14 +118,14 @@ impl Hash for Fact {
 
 pub struct Facts {
     map: DashMap<Fact, (), FixedState>,
-    count: AtomicU64,
-    allocated: AtomicU64,
+    count: CachePadded<AtomicU64>,
+    allocated: CachePadded<AtomicU64>,
 }
 
 impl Facts {
     pub fn new() -> Facts {
         let map = DashMap::with_hasher_and_shard_amount(FixedState::default(), SHARDS);
-        Facts { map, count: AtomicU64::new(0), allocated: AtomicU64::new(0) }
+        Facts { map, count: CachePadded::default(), allocated: CachePadded::default() }
     }
 
     pub fn get(&self, land: &[u8]) -> Option<Nimber> {

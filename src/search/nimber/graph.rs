@@ -70,7 +70,7 @@ pub struct Graph {
 fn zeroed(mut count: usize) -> Vec<AtomicU64> {
     loop {
         match bytemuck::try_zeroed_vec(count) {
-            Ok(words) => return crate::search::machine::with_huge_pages(words),
+            Ok(words) => return words,
             Err(()) => count /= 2,
         }
     }

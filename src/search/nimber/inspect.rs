@@ -85,6 +85,12 @@ impl Table {
     /// proof cannot do without it. Evictions keep the mark.
     pub fn avoid(&self, land: &[u8], avoided: bool) -> Result<(), SearchError> {
         let (key, _) = self.simple(land, Nimber::ZERO);
-        self.with_node(&key, |graph, id| graph.node(id).set_avoided(avoided))
+        let was_avoided = self.with_node(&key, |graph, id| graph.node(id).set_avoided(avoided))?;
+        if was_avoided && !avoided {
+            // The aversion has spread to the lands above, and no searcher would go back to correct
+            // them. Numbers that this makes too small are corrected at the next visit.
+            self.exclusive().nodes().for_each(|(_, node)| node.shed_aversion());
+        }
+        Ok(())
     }
 }

@@ -133,7 +133,7 @@ impl Teacher<'_> {
 impl Table {
     /// A lesson on each land that was expanded and is still in the graph.
     pub fn lessons(&self) -> Vec<Lesson> {
-        let (mut graph, mut key, mut entries) = (self.graph.write(), Vec::new(), Vec::new());
+        let (mut graph, mut key, mut entries) = (self.exclusive(), Vec::new(), Vec::new());
         let expanded = graph.nodes().filter(|(_, node)| node.work() > 0);
         for id in expanded.map(|(id, _)| id).collect::<Vec<_>>() {
             let node = graph.node(id);

@@ -48,6 +48,10 @@ impl Met {
         self.entries.len() as u32
     }
 
+    pub fn bytes(&self) -> usize {
+        self.keys.bytes() + size_of_val(&self.entries[..]) + size_of_val(&self.slots[..])
+    }
+
     #[inline(always)]
     pub fn key(&self, place: u32) -> &[u8] {
         self.keys.land(place)

@@ -127,9 +127,10 @@ impl Node<'_> {
         self.0[0].load(Relaxed) & AVOIDED != 0
     }
 
-    pub fn set_avoided(self, avoided: bool) {
+    /// Tells whether the land was avoided before.
+    pub fn set_avoided(self, avoided: bool) -> bool {
         if avoided == self.is_avoided() {
-            return;
+            return avoided;
         }
         self.0[0].fetch_xor(AVOIDED, Relaxed);
         for heap in (0..=LAST_HEAP).map(Nimber) {
@@ -137,6 +138,18 @@ impl Node<'_> {
                 heap,
                 self.numbers(heap).scaled(if avoided { 1.0 } else { 1.0 / AVERSION }),
             );
+        }
+        !avoided
+    }
+
+    /// Scales back the numbers that look as if they had come up from an avoided land.
+    pub fn shed_aversion(self) {
+        let shed = |number: f32| {
+            if (AVERSION / 10.0..HOPELESS).contains(&number) { number / AVERSION } else { number }
+        };
+        for heap in (0..=LAST_HEAP).map(Nimber).filter(|_| self.work() > 0 && !self.is_avoided()) {
+            let ProofNumbers { loss, win } = self.numbers(heap);
+            self.set_numbers(heap, ProofNumbers { loss: shed(loss), win: shed(win) });
         }
     }
 

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 
 use crossbeam::utils::CachePadded;
-use parking_lot::{Mutex, RwLock};
+use parking_lot::{Mutex, RwLock, RwLockWriteGuard};
 
 use super::facts::{Facts, hash};
 use super::graph::{Graph, Room};
@@ -15,6 +15,8 @@ use super::upkeep::{self, Upkeep};
 use super::{Couple, Hint, MOST_NIMBER, ProofNumbers, SearchError, Stats};
 use crate::games::{Game, Guess, Land, Nimber};
 
+/// About one nimber from outside in this many looks whether they still fit.
+const ROOM_CHECKS: u64 = 64;
 /// Larger heaps are seldom searched for long.
 const HINTED_HEAPS: u8 = 4;
 
@@ -30,6 +32,8 @@ pub struct Table {
     waiting: AtomicUsize,
     /// Whether any solved land may be missing from the graph.
     cold: AtomicBool,
+    /// Whether the graph has ever had a node.
+    searched: AtomicBool,
     pub(super) expansions: CachePadded<AtomicU64>,
     evictions: AtomicU64,
 }
@@ -46,6 +50,7 @@ impl Table {
             graph: RwLock::new(Graph::new(words, upkeep::FIRST_SLOTS)),
             waiting: AtomicUsize::new(0),
             cold: AtomicBool::new(false),
+            searched: AtomicBool::new(false),
             expansions: CachePadded::default(),
             evictions: AtomicU64::new(0),
         }
@@ -96,13 +101,15 @@ impl Table {
         if !self.cold.load(Relaxed) {
             self.cold.store(true, SeqCst);
         }
-        let graph = self.graph.read();
-        if let Some(id) = graph.find(land, hash(land)) {
-            self.mark_solved(&graph, id, land, nimber)?;
+        // While a run loads there is no node to mark, and the lock would be most of the cost.
+        if self.searched.load(SeqCst) {
+            let graph = self.graph.read();
+            if let Some(id) = graph.find(land, hash(land)) {
+                self.mark_solved(&graph, id, land, nimber)?;
+            }
         }
-        let crowded = upkeep::most_words(&graph, self.graph_budget()) == 0;
-        drop(graph);
-        if crowded {
+        let due = hash(land).is_multiple_of(ROOM_CHECKS);
+        if due && upkeep::most_words(&self.graph.read(), self.graph_budget()) == 0 {
             self.make_room(Room::default())?;
         }
         Ok(true)
@@ -230,6 +237,7 @@ impl Table {
         work: impl FnOnce(&Graph, Id) -> T,
     ) -> Result<T, SearchError> {
         let (hash, room) = (hash(land), Room { words: node::words(land.len()), lands: 1 });
+        self.searched.store(true, SeqCst);
         loop {
             let graph = self.graph.read();
             let id = graph.find(land, hash).or_else(|| {
@@ -247,6 +255,10 @@ impl Table {
         }
     }
 
+    pub(super) fn full(&self) -> SearchError {
+        SearchError::Full { nimbers: self.facts.len(), memory: self.memory }
+    }
+
     /// The words that the graph may have, index included.
     fn graph_budget(&self) -> usize {
         usize::try_from(self.memory.saturating_sub(self.facts.bytes()) / 8).unwrap_or(usize::MAX)
@@ -261,19 +273,24 @@ impl Table {
         self.waiting.load(Relaxed) > 0
     }
 
+    /// The graph, once every searcher has stepped out of it. The caller must not hold it.
+    pub(super) fn exclusive(&self) -> RwLockWriteGuard<'_, Graph> {
+        self.waiting.fetch_add(1, SeqCst);
+        let graph = self.graph.write();
+        self.waiting.fetch_sub(1, SeqCst);
+        graph
+    }
+
     /// Grows or thins the graph so that `wanted` fits. The caller must not hold the graph.
     pub(super) fn make_room(&self, wanted: Room) -> Result<(), SearchError> {
-        self.waiting.fetch_add(1, SeqCst);
-        let mut graph = self.graph.write();
-        self.waiting.fetch_sub(1, SeqCst);
-        match upkeep::make_room(&mut graph, self.graph_budget(), wanted) {
+        match upkeep::make_room(&mut self.exclusive(), self.graph_budget(), wanted) {
             Upkeep::Needless | Upkeep::Grown => {}
             Upkeep::Evicted => {
                 self.cold.store(true, SeqCst);
                 self.evictions.fetch_add(1, Relaxed);
             }
             Upkeep::Impossible => {
-                return Err(SearchError::Full { nimbers: self.facts.len(), memory: self.memory });
+                return Err(self.full());
             }
         }
         Ok(())

@@ -152,6 +152,10 @@ fn an_avoided_land_gets_no_work_unless_the_proof_needs_it() {
     assert_eq!(table.work(&favourite), work);
     assert!(table.branches(&root).unwrap().last().unwrap().avoided);
 
+    table.avoid(&favourite, false).unwrap();
+    searcher.search(&root, 3000, &NEVER).unwrap();
+    assert!(table.work(&favourite) > work);
+
     let (table, root) = (self::table(1 << 28), start(7));
     let mut searcher = Searcher::new(table.clone(), 0);
     searcher.search(&root, 1, &NEVER).unwrap();
@@ -159,4 +163,18 @@ fn an_avoided_land_gets_no_work_unless_the_proof_needs_it() {
         table.avoid(&branch.couple.land, true).unwrap();
     }
     assert_eq!(searcher.search(&root, 10_000, &NEVER).unwrap().outcome, Some(Outcome::Loss));
+}
+
+#[test]
+fn a_land_with_more_children_than_fit_stops_the_search() {
+    let land = Sprouts.parse("0*200.2.1.12.11.112.1a1a.1a2a").unwrap().remove(0);
+    let searched =
+        Searcher::new(table(8 << 20), 0).search(&Couple { land, heap: Nimber::ZERO }, 1, &NEVER);
+    assert!(matches!(searched, Err(SearchError::Full { .. })), "{searched:?}");
+}
+
+/// A commit that changes this number changes the search, and says so.
+#[test]
+fn the_signature_is_pinned() {
+    assert_eq!(bench::signature(), Ok(0));
 }

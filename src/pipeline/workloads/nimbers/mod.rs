@@ -1,7 +1,7 @@
 //! The nimber search as a workload, for any impartial game. A game's own file supplies the
 //! targets and the columns, and leaves the rest to [`Nimbers`].
 
-mod engine;
+pub mod engine;
 mod job;
 mod plan;
 mod spread;
