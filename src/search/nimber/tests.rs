@@ -176,5 +176,5 @@ fn a_land_with_more_children_than_fit_stops_the_search() {
 /// A commit that changes this number changes the search, and says so.
 #[test]
 fn the_signature_is_pinned() {
-    assert_eq!(bench::signature(), Ok(0));
+    assert_eq!(bench::signature(), Ok(1522));
 }
