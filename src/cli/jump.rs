@@ -22,12 +22,12 @@ pub enum Command {
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The cells, between commas or spaces
-    #[arg(
-        required_unless_present = "from",
-        conflicts_with = "from",
-        allow_negative_numbers = true
-    )]
-    cells: Vec<String>,
+    #[arg(required_unless_present = "from", conflicts_with = "from", allow_hyphen_values = true)]
+    cells: Option<String>,
+
+    // Apart from the first word, so that `-1,2` is read as cells and `--all` still as a flag.
+    #[arg(hide = true, allow_negative_numbers = true)]
+    more: Vec<String>,
 
     /// Read the cells from a file, or from standard input for -
     #[arg(long, value_name = "FILE")]
@@ -58,7 +58,10 @@ impl Command {
         let mut cells = Cells::default();
         match &arguments.from {
             Some(path) => read_file(path, &mut cells)?,
-            None => cells.read(&arguments.cells.join(" ")).map_err(Failure::bad_input)?,
+            None => {
+                let words = [Vec::from_iter(arguments.cells), arguments.more].concat();
+                cells.read(&words.join(" ")).map_err(Failure::bad_input)?;
+            }
         }
         let (shortest, paths) = (cells.shortest(), cells.paths());
         if output.json {
@@ -111,6 +114,9 @@ fn read_file(path: &Path, cells: &mut Cells) -> Result<(), Failure> {
         }
         super::output::note(format_args!("{name}, line {}: taken as a title", line.number));
         title = title.or(Some(failure));
+    }
+    if cells.is_empty() && title.is_none() {
+        super::output::note(format_args!("{name} has no cells, so this is the empty array"));
     }
     title.filter(|_| cells.is_empty()).map_or(Ok(()), Err)
 }

@@ -27,8 +27,9 @@ impl Cells {
     /// brackets or quotes. An error names the cell, counted from 1.
     pub fn read(&mut self, line: &str) -> Result<(), String> {
         let line = plain_punctuation(line);
-        let is_space = |sign: char| sign.is_whitespace() || "[](){}\"'".contains(sign);
-        let line = line.split('#').next().unwrap_or("");
+        let is_space = |sign: char| sign.is_whitespace() || "[](){}\"'`".contains(sign);
+        let line =
+            &line[..line.find('#').filter(|&at| starts_comment(&line[at..])).unwrap_or(line.len())];
         let line = line.trim_end_matches(|sign| is_space(sign) || sign == ',' || sign == ';');
         for field in line.split([',', ';']).filter(|_| !line.is_empty()) {
             let before = self.0.len();
@@ -166,6 +167,12 @@ impl Cells {
             }
         }
     }
+}
+
+/// Whether text that starts with `#` is a comment, and not a spreadsheet's `#REF!` or `#N/A`.
+pub(super) fn starts_comment(text: &str) -> bool {
+    let faults = ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
+    !faults.iter().any(|fault| text.starts_with(fault))
 }
 
 fn value(word: &str) -> Result<u32, &'static str> {

@@ -134,10 +134,10 @@ fn chains(text: &str) -> Result<Vec<Chain>, String> {
             }
         }
     }
-    match title {
-        Some(complaint) if found.is_empty() => Err(complaint),
-        _ => Ok(found),
+    if found.is_empty() {
+        return Err(title.unwrap_or_else(|| "line 1: there are no moves".into()));
     }
+    Ok(found)
 }
 
 /// Cuts a line into words, and each word at its dashes, stars or arrows. Drops labels like `12.`.
@@ -199,6 +199,7 @@ mod tests {
             ("d2-d4\n\nf3", "line 3: 'f3'"),
             ("d2-d4\nthen left\nf3-d3", "line 2: 'then'"),
             ("5-17\n12-99", "line 2: no hole 99"),
+            ("", "line 1: there are no moves"),
             ("hello", "line 1: 'hello'"),
         ] {
             assert!(read(text).unwrap_err().starts_with(start), "{text}: {:?}", read(text));

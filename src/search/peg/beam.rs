@@ -1,8 +1,6 @@
 //! Beam search: a jump at a time, keeping only the positions that look best.
 //!
-//! Good positions are compact and near the finish. How much each matters differs from problem to
-//! problem, so every attempt draws its own weights. An attempt that never had to drop a position
-//! was a complete search.
+//! An attempt that never had to drop a position was a complete search.
 
 use std::ops::BitOr;
 
@@ -12,6 +10,7 @@ use multiversion::multiversion;
 
 use super::Means;
 use super::byte_table::ByteTable;
+use super::guide::{Guide, PAIR};
 use super::merson::Regions;
 use super::pagoda::Pagodas;
 use crate::games::peg::{Jump, Pegs, Puzzle, members};
@@ -24,16 +23,6 @@ pub enum Attempt {
     /// There is no solution.
     Exhausted,
     Missed,
-}
-
-/// The cost of a position, of which less is better.
-struct Guide {
-    /// For each peg, by its hole.
-    holes: Vec<i32>,
-    /// Taken off for each two pegs side by side.
-    pair: i32,
-    /// For each move made or known to be needed.
-    moves: i32,
 }
 
 #[derive(Clone, Copy)]
@@ -97,63 +86,16 @@ impl Beam {
 
     pub fn attempt(&mut self, width: usize, random: &mut Rng, means: &Means) -> Attempt {
         const SAMPLES: usize = 1500;
-        let programs = (width * self.puzzle.depth()) as u64 * PRICE / Pagodas::price(&self.puzzle);
-        let programs = programs * tune("LP", 30) as u64 / 100;
+        let work = (width * self.puzzle.depth()) as u64 * PRICE;
+        let programs = work / 3 / Pagodas::price(&self.puzzle);
         if programs >= 8 && !self.samples.is_empty() {
             random.shuffle(&mut self.samples);
             self.samples.truncate(SAMPLES);
             self.pagodas.learn(&self.puzzle, &self.samples, programs, means);
         }
-        let guide = self.draw_guide(random);
+        let guide = Guide::draw(&self.puzzle, &self.neighbours, random);
         search(self, &guide, width, random, means)
     }
-
-    fn draw_guide(&self, random: &mut Rng) -> Guide {
-        let pair = tune("PAIR", 64);
-        let puzzle = &self.puzzle;
-        let point = |hole: usize| puzzle.lattice.point(puzzle.holes[hole]);
-        let targets = puzzle.goals.iter().fold(0, Pegs::bitor);
-        let distance = |hole: usize| {
-            let (x, y) = point(hole);
-            let distances = members(targets).map(point).map(|(u, v)| (u - x).hypot(v - y));
-            match puzzle.goals.len() {
-                1 => distances.fold(f64::MAX, f64::min),
-                goals => distances.sum::<f64>() / goals as f64,
-            }
-        };
-        let mut draw = |low: i32, high: i32| f64::from(random.i32(low..=high));
-        let pull = draw(tune("P0", 0), tune("P1", 40));
-        let edge = draw(tune("E0", -32), tune("E1", 0));
-        let corner = draw(tune("C0", 0), tune("C1", 64));
-        let noise = tune("N", 4);
-        let mut holes: Vec<i32> = (0..puzzle.holes.len())
-            .map(|hole| {
-                let open_sides =
-                    puzzle.lattice.steps().len() as u32 - self.neighbours[hole].count_ones();
-                let stuck = !puzzle.jumps.iter().any(|jump| jump.over == hole);
-                let far = if targets == 0 { 0.0 } else { distance(hole) };
-                (pull * far
-                    + edge * f64::from(open_sides)
-                    + corner * f64::from(stuck)
-                    + draw(0, noise)) as i32
-            })
-            .collect();
-        // Mirror images count as one position, so they must cost the same.
-        for hole in 0..holes.len() {
-            holes[hole] =
-                holes[puzzle.symmetries.iter().map(|map| map[hole]).min().unwrap_or(hole)];
-        }
-        let moves = if self.regions.is_some() {
-            random.i32(tune("M0", 2)..=tune("M1", 6)) * pair
-        } else {
-            0
-        };
-        Guide { holes, pair, moves }
-    }
-}
-
-pub fn tune(name: &str, default: i32) -> i32 {
-    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
 }
 
 /// A child that has not been made yet. It sorts by its cost.
@@ -207,7 +149,7 @@ fn search(
                     let rest = node.pegs ^ jump.taken;
                     let pairs = |hole: usize| (neighbours[hole] & rest).count_ones() as i32;
                     let lost = 1 + pairs(jump.from) + pairs(jump.over) - pairs(jump.to);
-                    let mut cost = node.cost + guide.pair * lost + guide.holes[jump.to]
+                    let mut cost = node.cost + PAIR * lost + guide.holes[jump.to]
                         - guide.holes[jump.from]
                         - guide.holes[jump.over];
                     if let Some(regions) = &beam.regions {

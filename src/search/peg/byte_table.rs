@@ -22,10 +22,14 @@ impl<T: Copy + Default> ByteTable<T> {
         ByteTable(bytes)
     }
 
-    /// The entries that make up the value at `pegs`, lowest holes first.
+    /// Joins `value` with the terms of the first `8 * bytes` holes.
     #[inline(always)]
-    pub fn entries(&self, pegs: Pegs) -> impl Iterator<Item = &T> {
-        self.0.iter().zip(pegs.to_le_bytes()).map(|(table, byte)| &table[usize::from(byte)])
+    pub fn fold(&self, mut pegs: Pegs, bytes: usize, mut value: T, join: impl Fn(T, T) -> T) -> T {
+        for table in &self.0[..bytes.min(self.0.len())] {
+            value = join(value, table[usize::from(pegs as u8)]);
+            pegs >>= 8;
+        }
+        value
     }
 }
 
@@ -37,6 +41,6 @@ impl ByteTable<Pegs> {
 
     #[inline(always)]
     pub fn union(&self, pegs: Pegs) -> Pegs {
-        self.entries(pegs).fold(0, |union, entry| union | entry)
+        self.fold(pegs, usize::MAX, 0, Pegs::bitor)
     }
 }

@@ -129,8 +129,13 @@ impl Counter {
         &self.counts
     }
 
+    /// The positions in the level that it works from.
+    pub fn size(&self) -> u64 {
+        self.levels.last().map_or(0, Level::size)
+    }
+
     fn pegs(&self) -> usize {
-        self.engine.puzzle().start.count_ones() as usize - self.depth
+        self.engine.puzzle().start.count_ones().saturating_sub(self.depth as u32) as usize
     }
 
     /// Does one batch of work, of at most about `budget` nanoseconds a thread.

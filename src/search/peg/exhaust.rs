@@ -22,7 +22,7 @@ pub fn refit(
     random: &mut Rng,
 ) -> io::Result<()> {
     /// The nanoseconds that may go into it for each position.
-    const EFFORT: u64 = 3;
+    const EFFORT: u64 = 2;
     let programs = (level.size() * EFFORT / Pagodas::price(puzzle)).min(3000);
     if programs >= 8 {
         let parents = engine.sample(level, (10 * programs).min(8000), random)?;
@@ -74,14 +74,6 @@ impl Front {
         let growing = self.growing.get_or_insert_with(|| engine.begin(&step, self.last.payload));
         let work = engine.grow(growing, &step, budget)?;
         if let Some(whole) = self.growing.take_if(|growing| growing.pending.is_empty()) {
-            if super::beam::tune("V", 0) > 0 {
-                eprintln!(
-                    "{} {} {:?}",
-                    self.depth(),
-                    whole.level.size(),
-                    crate::search::machine::cpu_time()
-                );
-            }
             self.earlier.push(std::mem::replace(&mut self.last, whole.level));
         }
         Ok(work)

@@ -5,6 +5,7 @@ mod byte_table;
 mod count;
 mod counts;
 mod exhaust;
+mod guide;
 mod levels;
 mod merson;
 pub mod odds;

@@ -5,9 +5,8 @@ use num_bigint::BigUint;
 use num_rational::Ratio;
 
 use super::byte_table::ByteTable;
-use super::{Means, PegError};
+use super::{Counter, Means, PegError, Wanted};
 use crate::games::peg::{BitJump, Hole, Pegs, Problem, Puzzle};
-use crate::text::units;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Player {
@@ -79,6 +78,27 @@ fn narrow(jumps: &mut Vec<&BitJump>, test: impl Fn(&BitJump) -> bool) {
     }
 }
 
+/// Refuses a game that is too large, which a count tells far sooner than trying it.
+fn check_size(problem: &Problem, means: &Means) -> Result<(), PegError> {
+    const MOST_POSITIONS: u64 = 25_000_000;
+    const BATCH: u64 = 100_000_000;
+    let mut counter = Counter::new(problem, Wanted::Reachable, means)?;
+    while !counter.counts().done && !means.is_stopped() {
+        counter.work(BATCH)?;
+        let sizes = || counter.counts().levels.iter().filter_map(|row| row.reachable);
+        // Two levels are held, in tables that double. Each jump adds some bytes to every number.
+        let bytes = sizes().zip(0..).map(|(size, depth)| size * (320 + 12 * depth)).max();
+        if sizes().sum::<u64>() > MOST_POSITIONS {
+            return Err(PegError::Refused(format!(
+                "exact odds take games of up to {MOST_POSITIONS} positions, and this one has more"
+            )));
+        } else if bytes > Some(means.memory) {
+            return Err(PegError::Refused("the exact odds of this game need more --memory".into()));
+        }
+    }
+    Ok(())
+}
+
 /// `None` if the search was stopped.
 pub fn chance(
     problem: &Problem,
@@ -89,6 +109,7 @@ pub fn chance(
         return Ok(Some(BigUint::ZERO.into()));
     }
     let puzzle = Puzzle::new(problem).map_err(PegError::Refused)?;
+    check_size(problem, means)?;
     let marks = Landmarks::new(&puzzle);
     let floor = marks.sax(puzzle.start).min(0);
     let choices = |pegs: Pegs| {
@@ -117,17 +138,10 @@ pub fn chance(
                 Ratio::new(count.max(1).into(), multiple.clone()).numer() * multiple
             });
         denominator *= &multiple;
-        // Two levels are held, and a table that grows holds its old room and its new.
-        let most = means.memory / (2 * (160 + denominator.bits() / 4));
         let mut next = HashMap::<Pegs, BigUint>::default();
         for (pegs, chance) in level {
             if means.is_stopped() {
                 return Ok(None);
-            } else if next.len() as u64 > most {
-                let memory = units::size(means.memory);
-                return Err(PegError::Refused(format!(
-                    "exact odds on this board need more than {memory} of memory"
-                )));
             }
             let jumps = choices(pegs);
             let share = chance * (&multiple / jumps.len().max(1));

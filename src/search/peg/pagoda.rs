@@ -4,6 +4,8 @@
 //! One exists exactly when the jumps, in fractional numbers and in no order, cannot turn the
 //! position into a goal. So a linear program finds them, for positions that a search really meets.
 
+use multiversion::multiversion;
+
 use super::Means;
 use super::byte_table::ByteTable;
 use super::levels::{Block, Sieve, slots};
@@ -52,8 +54,11 @@ const LANES: usize = 32;
 type Lanes = [i16; LANES];
 
 #[inline(always)]
-fn add(a: Lanes, b: &Lanes) -> Lanes {
-    std::array::from_fn(|lane| a[lane].wrapping_add(b[lane]))
+fn add(mut a: Lanes, b: Lanes) -> Lanes {
+    for lane in 0..LANES {
+        a[lane] = a[lane].wrapping_add(b[lane]);
+    }
+    a
 }
 
 /// Up to `LANES` pagoda functions, which are weighed side by side.
@@ -69,21 +74,22 @@ impl Panel {
         };
         let holes = 0..pagodas[0].weights.len();
         let terms: Vec<_> = holes.map(|hole| [[0; LANES], lanes(&|p| p.weights[hole])]).collect();
-        Panel {
-            weights: ByteTable::new(&terms, |a, b| add(a, &b)),
-            less_needed: lanes(&|p| -p.needed),
-        }
+        Panel { weights: ByteTable::new(&terms, add), less_needed: lanes(&|p| -p.needed) }
     }
 
     #[inline(always)]
     fn slack(&self, pegs: Pegs) -> Lanes {
-        self.weights.entries(pegs).fold(self.less_needed, add)
+        self.weights.fold(pegs, usize::MAX, self.less_needed, add)
     }
 }
 
 #[inline(always)]
 fn none_negative(slack: Lanes) -> bool {
-    slack.iter().fold(0, |signs, slack| signs | slack) >= 0
+    let mut signs = 0;
+    for slack in slack {
+        signs |= slack;
+    }
+    signs >= 0
 }
 
 /// The pagoda functions that have been of most use on one puzzle.
@@ -156,12 +162,16 @@ impl Pagodas {
 
 impl Sieve for Pagodas {
     fn keep(&self, block: &Block) -> u64 {
-        self.panels.iter().fold(block.mask, |mask, panel| {
-            let high = panel.slack(block.high);
-            slots(mask).fold(0, |kept, slot| {
-                let low = panel.weights.entries(block.patterns[slot].into()).take(2);
-                kept | u64::from(none_negative(low.fold(high, add))) << slot
-            })
-        })
+        self.panels.iter().fold(block.mask, |mask, panel| sift(panel, block, mask))
     }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt+lzcnt"))]
+fn sift(panel: &Panel, block: &Block, mask: u64) -> u64 {
+    let (high, mut kept) = (panel.slack(block.high), 0);
+    for slot in slots(mask) {
+        let slack = panel.weights.fold(block.patterns[slot].into(), 2, high, add);
+        kept |= u64::from(none_negative(slack)) << slot;
+    }
+    kept
 }

@@ -9,7 +9,7 @@ use std::fmt;
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
-use super::beam::{self, Attempt, Beam, tune};
+use super::beam::{self, Attempt, Beam};
 use super::exhaust::{Exhaustion, Outcome};
 use super::pagoda::{Pagoda, Pagodas};
 use super::{Means, PegError, shortest};
@@ -121,13 +121,16 @@ fn construct(side: i32, vacancy: Hole, finish: Hole, means: &Means) -> Result<Ve
 }
 
 fn search(problem: &Problem, effort: u64, means: &Means) -> Result<Verdict, PegError> {
+    /// The nanoseconds of an attempt, however narrow.
+    const SETTING_UP: u64 = 50_000;
+    const FIRST_WIDTH: usize = 24;
     /// The beams' work before the complete search gets any.
     const HEAD_START: u64 = 200_000_000;
     let mut puzzle = Puzzle::new(problem).map_err(PegError::Refused)?;
     let solved = |jumps| Ok(Verdict::Solved { jumps, least_moves: None });
     let mut random = Rng::with_seed(means.seed);
     let (mut forward, mut backward) = (Beam::new(puzzle.clone(), false), None::<Beam>);
-    let (mut width, mut beam_work, mut complete_work) = (tune("W", 24) as usize, 0, 0);
+    let (mut width, mut beam_work, mut complete_work) = (FIRST_WIDTH, 0, 0);
     let (mut weighed, mut exhaustion) = (false, None);
     for round in 0.. {
         if means.is_stopped() || beam_work + complete_work > effort {
@@ -152,8 +155,8 @@ fn search(problem: &Problem, effort: u64, means: &Means) -> Result<Verdict, PegE
             }
             Attempt::Exhausted | Attempt::Missed => {}
         }
-        beam_work += (width.min(widest) * puzzle.depth()) as u64 * beam::PRICE;
-        width = (width * tune("G", 130) as usize / 100).min(widest.max(width));
+        beam_work += SETTING_UP + (width.min(widest) * puzzle.depth()) as u64 * beam::PRICE;
+        width = (width + width / 3).min(widest.max(width));
         if !weighed && beam_work > Pagodas::price(&puzzle) * puzzle.goals.len() as u64 {
             weighed = true;
             if let Some(reason) = weigh(&mut puzzle, means) {
@@ -162,7 +165,8 @@ fn search(problem: &Problem, effort: u64, means: &Means) -> Result<Verdict, PegE
             forward = Beam::new(puzzle.clone(), false);
         }
         // The longer the beams fail, the less likely they are to succeed.
-        let due = beam_work.saturating_sub(HEAD_START).saturating_mul(2 + beam_work / 500_000_000);
+        let head_start = if width < widest { HEAD_START } else { 0 };
+        let due = beam_work.saturating_sub(head_start).saturating_mul(2 + beam_work / 500_000_000);
         while complete_work < due.min(effort) && !means.is_stopped() {
             let exhaustion = match &mut exhaustion {
                 Some(exhaustion) => exhaustion,

@@ -22,6 +22,12 @@ pub struct Status {
     pub moves: Option<usize>,
 }
 
+impl Status {
+    pub fn is_final(&self, shortest: bool) -> bool {
+        self.solvable.is_some_and(|solvable| !solvable || !shortest || self.moves.is_some())
+    }
+}
+
 /// Whether the board's pairs need no search.
 fn is_decided(board: &Board, shortest: bool) -> bool {
     !shortest && board.triangle_side().is_some_and(|side| side >= triangle::LEAST_DECIDED_SIDE + 3)

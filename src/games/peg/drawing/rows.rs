@@ -1,6 +1,7 @@
 //! Finds the cells of a drawing among its title, comments, labels, frame and separators.
 
 use super::Legend;
+use crate::games::jump::starts_comment;
 use crate::text::plain_punctuation;
 
 /// A symbol, with its place in the drawing and its line in the file.
@@ -53,7 +54,12 @@ pub fn cells(text: &str, legend: Option<Legend>) -> Result<Vec<Cell>, String> {
         kinds.sort_unstable();
         kinds.dedup();
         let odd = row.marks().filter(|&sign| sign.is_alphabetic() && !is_symbol(sign)).count();
-        odd >= 2 && (kinds.len() > 5 || 2 * odd >= row.marks().count())
+        // Three cells side by side make it a row with a fault, which must not be passed over.
+        let is_cell = |word: &[char]| matches!(*word, [sign] if is_symbol(sign) && sign != '=');
+        let words: Vec<_> =
+            row.signs.split(|&sign| sign == ' ').filter(|w| !w.is_empty()).collect();
+        let has_cells = words.windows(3).any(|run| run.iter().copied().all(is_cell));
+        odd >= 2 && !has_cells && (kinds.len() > 5 || 2 * odd >= row.marks().count())
     };
     rows.drain(..rows.iter().take_while(|row| is_prose(row)).count());
     rows.truncate(rows.len() - rows.iter().rev().take_while(|row| is_prose(row)).count());
@@ -82,7 +88,10 @@ pub fn cells(text: &str, legend: Option<Legend>) -> Result<Vec<Cell>, String> {
 /// `#` also draws cells, so it starts a comment only before words.
 fn without_comment<'a>(line: &'a str, is_symbol: &dyn Fn(char) -> bool) -> &'a str {
     let word = line.find(|sign: char| sign.is_alphabetic() && !is_symbol(sign)).unwrap_or(0);
-    let start = line.find("//").or(line[..word].rfind('#')).unwrap_or(line.len());
+    let start = line
+        .find("//")
+        .or(line[..word].rfind('#').filter(|&at| starts_comment(&line[at..])))
+        .unwrap_or(line.len());
     if line[..start].trim().chars().all(|sign| sign == '#') && start < line.len() {
         return "";
     }

@@ -57,7 +57,7 @@ fn titles_labels_frames_and_comments_are_passed_over() {
 #[test]
 fn lattices_are_told_apart() {
     let triangle = Named::Triangle(4).board().unwrap();
-    for text in ["o\nxx\nxxx\nxxxx", "   .\n  * *\n * * *\n* * * *", "0...\n11..\n111.\n1111"] {
+    for text in ["o\nxx\nxxx\nxxxx", "   .\n  * *\n * * *\n* * * *", "o###\n**##\n***#\n****"] {
         assert_eq!(start(text).unwrap().board, triangle, "{text}");
         let stairs = read(text, Purpose::Start, None, Some(Lattice::Square)).unwrap().board;
         assert_eq!((stairs.lattice(), stairs.holes()), (Lattice::Square, triangle.holes()));
@@ -79,6 +79,8 @@ fn doubt_gets_a_message_and_a_legend_settles_it() {
         ("XXX\nsome words\nXOX", "line 2, column 1: 's'"),
         ("X X X\nX O X\n X X X\nX X X", "line 3: the cells do not line up"),
         ("**.\n*O.\n*+.\nO**", "line 3: '+' is one of 4"),
+        ("NaN,1,1,1\n1,0,1,1\n1,1,1,1", "line 1, column 1: 'N'"),
+        ("#REF!,1,1,1\n1,0,1,1\n1,1,1,1", "line 1, column 2: 'R'"),
         ("\n\n", "no drawing"),
     ] {
         assert!(start(text).unwrap_err().contains(part), "{text}: {:?}", start(text));

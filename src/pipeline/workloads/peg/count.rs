@@ -2,7 +2,7 @@
 //! batch of buckets on all threads. Its levels are too large to send, so it stays on one machine.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use parking_lot::Mutex;
 use serde_json::{Value, json};
@@ -91,7 +91,14 @@ impl Workload for CountJob {
             _ => Counter::new(&self.problem, self.wanted, &means)?,
         };
         let (counter, problem) = (Mutex::new(Some(counter)), self.problem.clone());
-        Ok(Arc::new(Counting(Arc::new(Shared { counter, problem, folder, means, warnings }))))
+        Ok(Arc::new(Counting(Arc::new(Shared {
+            counter,
+            problem,
+            folder,
+            means,
+            warnings,
+            positions: 0.into(),
+        }))))
     }
 
     fn stays_local(&self) -> Option<&str> {
@@ -160,6 +167,7 @@ struct Shared {
     folder: Option<Arc<LevelFolder>>,
     means: Means,
     warnings: Vec<String>,
+    positions: AtomicU64,
 }
 
 #[derive(Clone)]
@@ -183,7 +191,10 @@ impl Engine for Counting {
     }
 
     fn gauges(&self) -> Gauges {
-        Gauges { expansions: self.0.means.expansions.load(Ordering::Relaxed), ..Gauges::default() }
+        let Shared { means, positions, .. } = &*self.0;
+        let [expansions, positions] =
+            [&*means.expansions, positions].map(|n| n.load(Ordering::Relaxed));
+        Gauges { facts: 0, positions, expansions }
     }
 
     fn warnings(&self) -> Vec<String> {
@@ -210,6 +221,7 @@ impl Worker for Counting {
             )),
             None => RunError::failed(error),
         })?;
+        self.0.positions.store(counter.size(), Ordering::Relaxed);
         let answer = serde_json::to_vec(slot.insert(counter).counts()).map_err(RunError::failed)?;
         let expansions = means.expansions.load(Ordering::Relaxed) - before;
         Ok(Attempt { answer: Some(answer), expansions })

@@ -13,7 +13,7 @@ use crossbeam::channel::{self, RecvTimeoutError};
 use serde_json::Value;
 
 use super::Entry;
-use crate::games::peg::{Board, Finish, Hole, Lattice, Named, Problem};
+use crate::games::peg::{Board, Finish, Hole, Lattice, Named, Problem, Puzzle};
 use crate::pipeline::job::{JobError, Spec, unknown};
 use crate::pipeline::workload::Resources;
 use crate::pipeline::{RunError, Workload};
@@ -85,10 +85,16 @@ fn problem(spec: &Spec, folder: &Path) -> Result<Problem, JobError> {
 
 pub(super) fn resolve(written: &Spec, folder: &Path) -> Result<Spec, JobError> {
     let task = if is_survey(written)? { "survey" } else { "count" };
+    let problem = problem(written, folder)?;
+    let checked = match task {
+        "survey" => crate::search::peg::survey::check(&problem.board, written.flag("shortest")?)
+            .map_err(|e| e.to_string()),
+        _ => Puzzle::new(&problem).map(drop),
+    };
+    checked.map_err(|cause| JobError::at("board", cause))?;
     let kept =
         ["only", "shortest"].into_iter().filter_map(|key| Some((key, written.get(key)?.clone())));
-    Ok(kept
-        .fold(spec(task, &problem(written, folder)?), |spec, (key, value)| spec.with(key, value)))
+    Ok(kept.fold(spec(task, &problem), |spec, (key, value)| spec.with(key, value)))
 }
 
 fn build(spec: &Spec) -> Result<Box<dyn Workload>, JobError> {

@@ -10,6 +10,7 @@ use serde_json::{Map, Value};
 use super::{board_name, means, obeying};
 use crate::games::peg::Board;
 use crate::pipeline::job::JobError;
+use crate::pipeline::policy::FIRST_BUDGET;
 use crate::pipeline::workload::{Attempt, Engine, Gauges, Plan, Question, Resources, Worker};
 use crate::pipeline::{Column, Finding, Row, RunError, Target, Workload};
 use crate::search::peg::Means;
@@ -17,7 +18,9 @@ use crate::search::peg::survey::{self, Pair, Status};
 use crate::store::Frame;
 use crate::store::spill::ScratchSpill;
 
-/// In nanoseconds, roughly.
+/// In nanoseconds, roughly. The coordinator takes a question for an easy one until a first unit
+/// has failed to answer it, so that unit gets only a glance.
+const GLANCE: u64 = 50_000_000;
 const FIRST_EFFORT: u64 = 2_000_000_000;
 const EFFORT_GROWTH: u64 = 16;
 
@@ -42,8 +45,7 @@ fn parts(target: &Target) -> [&str; 3] {
 }
 
 fn is_settled(values: &Map<String, Value>, shortest: bool) -> bool {
-    let solvable = values.get("solvable").and_then(Value::as_bool);
-    solvable.is_some_and(|solvable| !solvable || !shortest || values.contains_key("moves"))
+    Status::deserialize(values).is_ok_and(|status| status.is_final(shortest))
 }
 
 impl Workload for SurveyJob {
@@ -171,14 +173,21 @@ impl Engine for Surveyor {
 }
 
 impl Worker for Surveyor {
-    fn work(&mut self, question: &[u8], _: u64, stop: &AtomicBool) -> Result<Attempt, RunError> {
+    fn work(
+        &mut self,
+        question: &[u8],
+        budget: u64,
+        stop: &AtomicBool,
+    ) -> Result<Attempt, RunError> {
         let Try { pair, shortest, effort } =
             serde_json::from_slice(question).map_err(RunError::failed)?;
         let means =
             &Means { stop: Arc::default(), expansions: Arc::default(), ..self.means.clone() };
+        let effort = if budget > FIRST_BUDGET { effort } else { GLANCE };
         let status =
             obeying(stop, means, || survey::examine(&self.board, pair, shortest, effort, means))?;
-        let answer = Some(serde_json::to_vec(&status).map_err(RunError::failed)?);
+        let answer = serde_json::to_vec(&status).map_err(RunError::failed)?;
+        let answer = (budget > FIRST_BUDGET || status.is_final(shortest)).then_some(answer);
         Ok(Attempt { answer, expansions: means.expansions.load(Ordering::Relaxed) })
     }
 }

@@ -14,6 +14,7 @@ use super::level::{Level, Payload};
 use super::plan::Plan;
 use super::pull::{Bench, Context, Pulled, pull};
 use super::rule::{Action, Rule};
+use super::shuffle::Shuffler;
 use super::table::Table;
 use crate::games::peg::{Pegs, Problem, Puzzle};
 use crate::search::peg::{Means, PegError};
@@ -47,7 +48,7 @@ impl Task {
     pub fn covers(self, key: Pegs) -> bool {
         const ODD: u64 = 0xBF58_476D_1CE4_E5B9;
         let hash = (key as u64 ^ ((key >> 64) as u64).wrapping_mul(ODD)).wrapping_mul(ODD);
-        hash & self.bits == self.part
+        self.bits == 0 || hash & self.bits == self.part
     }
 
     fn halves(self) -> [Task; 2] {
@@ -74,6 +75,7 @@ pub struct Growing {
 pub struct Engine {
     pub(super) layout: Layout,
     pub means: Means,
+    shuffler: Option<Shuffler>,
     rules: [OnceCell<Rule>; 3],
     pub(super) pool: rayon::ThreadPool,
 }
@@ -89,6 +91,7 @@ impl Engine {
         Ok(Engine {
             layout: layout.map_err(PegError::Refused)?,
             means: means.clone(),
+            shuffler: Shuffler::detect(),
             rules: Default::default(),
             pool: pool.map_err(io::Error::other)?,
         })
@@ -118,10 +121,9 @@ impl Engine {
             table.reset(layout, payload.width());
             for &pegs in positions.iter().filter(|&&pegs| layout.top_of(pegs) == top) {
                 let slot = layout.slot((pegs & layout.low_mask) as u16);
-                let entry = table.entry(layout, layout.key(pegs));
-                table.entries[entry].mask |= 1 << slot;
-                let value =
-                    &mut table.values[table.entries[entry].values + slot * payload.width()..];
+                let (entry, values) = table.entry(layout, layout.key(pegs));
+                entry.mask |= 1 << slot;
+                let value = &mut values[slot * payload.width()..];
                 match payload {
                     Payload::Nothing => {}
                     Payload::Paths(_) => value[0] = 1,
@@ -159,8 +161,17 @@ impl Engine {
         let share = (self.means.memory / 10 / threads as u64) as usize;
         let (table_bytes, segment_bytes) = (share.min(1 << 30), share.min(1 << 26));
         let (layout, rule, means) = (&self.layout, self.rule(step.action), &self.means);
-        let context =
-            Context { layout, rule, step, payload: growing.level.payload, table_bytes, means };
+        // The complement reverses the order of slots, which a slide cannot do.
+        let shuffler = self.shuffler.filter(|_| step.action != Action::Complement);
+        let context = Context {
+            layout,
+            rule,
+            step,
+            payload: growing.level.payload,
+            table_bytes,
+            means,
+            shuffler,
+        };
         let pending = Mutex::new(&mut growing.pending);
         let work = |_| -> io::Result<(Vec<u64>, u64)> {
             let mut bench = Bench::default();

@@ -20,6 +20,13 @@ pub struct Top {
     pub stabiliser: u16,
 }
 
+#[derive(Clone, Copy)]
+pub struct Image {
+    pub group: u8,
+    /// For each of its slots, the slot that it is the image of.
+    pub sources: [u8; 64],
+}
+
 pub struct Layout {
     pub plan: Plan,
     /// With its holes in the plan's order.
@@ -32,6 +39,8 @@ pub struct Layout {
     pub group_sizes: Groups<u8>,
     /// For each symmetry, the image of the pattern in each slot.
     pub patterns: Vec<Groups<[u16; 64]>>,
+    /// For each symmetry, the image of each group.
+    pub images: Vec<Groups<Image>>,
     middles: Vec<ByteTable<Pegs>>,
     pub tops: Vec<Top>,
     /// The inverse of each symmetry.
@@ -67,6 +76,18 @@ impl Layout {
                 images[usize::from(group)][usize::from(slot)] = low.union(pattern) as u16;
             }
         }
+        let image = |patterns: &Groups<[u16; 64]>| {
+            std::array::from_fn(|group| {
+                let mut sources = [0; 64];
+                for slot in 0..group_sizes[group] {
+                    sources
+                        [usize::from(slot_of[usize::from(patterns[group][usize::from(slot)])])] =
+                        slot;
+                }
+                Image { group: group_of[usize::from(patterns[group][0])], sources }
+            })
+        };
+        let images = patterns.iter().map(image).collect();
         let top_map = |map: &Vec<usize>| {
             ByteTable::permutation(
                 &map[key_bits..].iter().map(|h| h - key_bits).collect::<Vec<_>>(),
@@ -104,6 +125,7 @@ impl Layout {
             group_of,
             slot_of,
             group_sizes,
+            images,
             patterns,
         })
     }

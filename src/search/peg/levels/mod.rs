@@ -18,6 +18,7 @@ mod plan;
 mod pull;
 mod query;
 mod rule;
+mod shuffle;
 mod table;
 
 pub use engine::{Engine, Growing, Step, Task};

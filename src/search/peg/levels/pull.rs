@@ -8,6 +8,7 @@ use super::engine::{Step, Task};
 use super::layout::Layout;
 use super::level::{Blocks, MOST_BLOCKS, Payload, key_of};
 use super::rule::{Change, Rule};
+use super::shuffle::Shuffler;
 use super::slots;
 use super::table::Table;
 use crate::games::peg::Pegs;
@@ -21,6 +22,7 @@ pub struct Context<'a> {
     pub payload: Payload,
     pub table_bytes: usize,
     pub means: &'a Means,
+    pub shuffler: Option<Shuffler>,
 }
 
 /// One thread's working space.
@@ -30,8 +32,6 @@ pub struct Bench {
     buffer: Vec<u64>,
     /// For each block of the piece at hand, the number of positions before it.
     starts: Vec<usize>,
-    /// The blocks that allow the change at hand, with the slots that do.
-    hits: Vec<(usize, u64)>,
     pub output: Vec<u64>,
     /// About the nanoseconds spent.
     pub work: u64,
@@ -46,9 +46,9 @@ pub enum Pulled {
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt+lzcnt"))]
 pub fn pull(context: &Context, bench: &mut Bench, task: Task) -> io::Result<Pulled> {
     let &Context { layout, rule, step, payload, .. } = context;
-    let Bench { table, buffer, starts, hits, output, work } = bench;
+    let Bench { table, buffer, starts, output, work } = bench;
     table.reset(layout, payload.width());
-    hits.resize(MOST_BLOCKS, (0, 0));
+    let hits = &mut [0; MOST_BLOCKS];
     for effect in rule.effects.iter().filter(|e| (task.top ^ e.flip) & e.care == e.want) {
         let top = layout.tops[usize::from(task.top ^ effect.flip)];
         let symmetry = usize::from(top.symmetry);
@@ -66,9 +66,28 @@ pub fn pull(context: &Context, bench: &mut Bench, task: Task) -> io::Result<Pull
                 let count = select(layout, origin, source.blocks, hits);
                 *work += (source.blocks.len() + 15 * count) as u64;
                 let transfer =
-                    Transfer { context, source: &source, starts, symmetry, origin, change };
-                for &(block, mask) in &hits[..count] {
-                    transfer.apply(table, task, block, mask);
+                    Transfer { layout, source: &source, starts, symmetry, change, origin };
+                let hits = &hits[..count];
+                match (payload, context.shuffler) {
+                    (Payload::Nothing, Some(shuffler)) => {
+                        transfer.masks(table, task, hits, shuffler)
+                    }
+                    (Payload::Nothing, None) => {
+                        transfer.slots(table, task, hits, (0, 0), |_, _| {})
+                    }
+                    (Payload::Paths(1), _) => transfer.slots(table, task, hits, (1, 1), add),
+                    (Payload::Paths(width), _) => {
+                        transfer.slots(table, task, hits, (width, step.source.payload.width()), add)
+                    }
+                    (Payload::Moves(width), _) => {
+                        let (from, to) = (origin.from, change.to);
+                        let extend =
+                            |best: &mut [u64], old: &[u64]| extend_moves(best, old, from, to);
+                        match width {
+                            1 => transfer.slots(table, task, hits, (1, 1), extend),
+                            _ => transfer.slots(table, task, hits, (width, width), extend),
+                        }
+                    }
                 }
                 if table.bytes() > context.table_bytes && table.entries.len() > 1 {
                     return Ok(Pulled::TooLarge);
@@ -95,80 +114,121 @@ pub fn pull(context: &Context, bench: &mut Bench, task: Task) -> io::Result<Pull
     Ok(Pulled::Whole)
 }
 
-/// Lists the blocks that allow a change, without a branch to mispredict.
+/// Lists the blocks that allow a change. Most changes need only one of the two tests.
 #[inline(always)]
 fn select(
     layout: &Layout,
     change: &Change,
     blocks: &[[u64; 3]],
-    hits: &mut [(usize, u64)],
+    hits: &mut [u16; MOST_BLOCKS],
 ) -> usize {
     let middle = layout.key_mask ^ layout.low_mask;
-    let (care, want, mut count) = (change.care & middle, change.want & middle, 0);
+    let (care, want) = (change.care & middle, change.want & middle);
+    let low = |block: &[u64; 3]| block[2] & change.allowed[layout.group(block[0].into())] != 0;
+    let narrow = |block: &[u64; 3]| block[0] & care as u64 == want as u64;
+    match (care, change.care & layout.low_mask) {
+        (0, _) => list(blocks, hits, low),
+        _ if care >> 64 != 0 => {
+            list(blocks, hits, |block| low(block) & (key_of(block) & care == want))
+        }
+        (_, 0) => list(blocks, hits, narrow),
+        _ => list(blocks, hits, |block| low(block) & narrow(block)),
+    }
+}
+
+/// It has no branch to mispredict.
+#[inline(always)]
+fn list(
+    blocks: &[[u64; 3]],
+    hits: &mut [u16; MOST_BLOCKS],
+    test: impl Fn(&[u64; 3]) -> bool,
+) -> usize {
+    let mut count = 0;
     for (index, block) in blocks.iter().enumerate() {
-        let key = key_of(block);
-        let mask = block[2] & change.allowed[layout.group(key)];
-        hits[count] = (index, mask);
-        count += usize::from((key & care == want) & (mask != 0));
+        hits[count % MOST_BLOCKS] = index as u16;
+        count += usize::from(test(block));
     }
     count
 }
 
-/// A change applied to the image of a piece. `origin` is the same change on the piece itself.
+/// A change, applied to the image of a piece under a symmetry.
 struct Transfer<'a> {
-    context: &'a Context<'a>,
+    layout: &'a Layout,
     source: &'a Blocks<'a>,
     starts: &'a [usize],
     symmetry: usize,
-    origin: &'a Change,
     change: &'a Change,
+    /// The same change on the piece itself.
+    origin: &'a Change,
 }
 
 impl Transfer<'_> {
+    /// The key that a block goes to, given the group of its image.
     #[inline(always)]
-    fn apply(&self, table: &mut Table, task: Task, index: usize, mask: u64) {
-        let (layout, block) = (self.context.layout, &self.source.blocks[index]);
-        let patterns = &layout.patterns[self.symmetry][layout.group(key_of(block))];
-        let first = Pegs::from(patterns[mask.trailing_zeros() as usize % 64]);
-        let key =
-            layout.key((layout.middle(self.symmetry, key_of(block)) | first) ^ self.change.flip);
-        if !task.covers(key) {
-            return;
+    fn key(&self, key: Pegs, group: usize) -> Pegs {
+        let flip = self.change.flip & (self.layout.key_mask ^ self.layout.low_mask);
+        self.layout.middle(self.symmetry, key) ^ flip | Pegs::from(self.change.firsts[group])
+    }
+
+    /// Moves whole masks. A jump flips the same bits of every pattern that allows it, so it keeps
+    /// their order.
+    #[inline(always)]
+    fn masks(&self, table: &mut Table, task: Task, hits: &[u16], shuffler: Shuffler) {
+        let (layout, change) = (self.layout, self.change);
+        let images = &layout.images[self.symmetry];
+        for &index in hits {
+            let block = &self.source.blocks[usize::from(index)];
+            let (key, mut mask) = (key_of(block), block[2]);
+            let mut group = layout.group(key);
+            if self.symmetry != 0 {
+                mask = shuffler.gather(mask, &images[group].sources);
+                group = images[group].group.into();
+            }
+            let key = self.key(key, group);
+            if task.covers(key) {
+                table.entry(layout, key).0.mask |=
+                    shuffler.slide(mask, change.allowed[group], change.reached[group]);
+            }
         }
-        let entry = table.entry(layout, key);
+    }
+
+    /// Moves a slot at a time, and merges its value, of `old_width` words, into one of `width`.
+    #[inline(always)]
+    fn slots(
+        &self,
+        table: &mut Table,
+        task: Task,
+        hits: &[u16],
+        (width, old_width): (usize, usize),
+        merge: impl Fn(&mut [u64], &[u64]),
+    ) {
+        let layout = self.layout;
+        let (images, patterns) = (&layout.images[self.symmetry], &layout.patterns[self.symmetry]);
         let flip = (self.change.flip & layout.low_mask) as u16;
-        let target = |slot: usize| layout.slot(patterns[slot] ^ flip);
-        if self.context.payload == Payload::Nothing {
-            let unmoved = self.symmetry == 0 && flip == 0;
-            let mask =
-                if unmoved { mask } else { slots(mask).fold(0, |m, slot| m | 1 << target(slot)) };
-            table.entries[entry].mask |= mask;
-            return;
+        for index in hits.iter().map(|&index| usize::from(index)) {
+            let block = &self.source.blocks[index];
+            let group = layout.group(key_of(block));
+            let key = self.key(key_of(block), images[group].group.into());
+            if !task.covers(key) {
+                continue;
+            }
+            let ((entry, values), mut reached) = (table.entry(layout, key), 0);
+            let old = if width == 0 {
+                &[]
+            } else {
+                &self.source.values[self.starts[index] * old_width..]
+            };
+            for slot in slots(block[2] & self.origin.allowed[group]) {
+                let target = layout.slot(patterns[group][slot] ^ flip);
+                let rank = (block[2] & !(u64::MAX << slot)).count_ones() as usize;
+                reached |= 1 << target;
+                merge(
+                    &mut values[target * width..(target + 1) * width],
+                    &old[rank * old_width..(rank + 1) * old_width],
+                );
+            }
+            entry.mask |= reached;
         }
-        let (values, mut reached) = (&mut table.values[table.entries[entry].values..], 0);
-        let (width, old_width) =
-            (self.context.payload.width(), self.context.step.source.payload.width());
-        let old = &self.source.values[self.starts[index] * old_width..];
-        let pairs = slots(mask).map(|slot| {
-            reached |= 1 << target(slot);
-            ((block[2] & !(u64::MAX << slot)).count_ones() as usize, target(slot))
-        });
-        let (from, to) = (self.origin.from, self.change.to);
-        match self.context.payload {
-            Payload::Paths(1) => pairs.for_each(|(rank, slot)| values[slot] += old[rank]),
-            Payload::Moves(1) => pairs.for_each(|(rank, slot)| {
-                extend_moves(&mut values[slot..][..1], &old[rank..][..1], from, to);
-            }),
-            payload => pairs.for_each(|(rank, slot)| {
-                let (value, old) =
-                    (&mut values[slot * width..][..width], &old[rank * old_width..][..old_width]);
-                match payload {
-                    Payload::Moves(_) => extend_moves(value, old, from, to),
-                    _ => add(value, old),
-                }
-            }),
-        }
-        table.entries[entry].mask |= reached;
     }
 }
 

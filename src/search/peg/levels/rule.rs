@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::layout::{Groups, Layout};
+use super::slots;
 use crate::games::peg::{Pegs, Puzzle};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,6 +24,10 @@ pub struct Change {
     pub to: usize,
     /// The slots whose low pattern allows it.
     pub allowed: Groups<u64>,
+    /// The slots that those go to, in another group.
+    pub reached: Groups<u64>,
+    /// The first pattern of that group.
+    pub firsts: Groups<u16>,
     /// For each symmetry, the change that it maps to this one.
     pub origins: Vec<usize>,
 }
@@ -57,18 +62,24 @@ impl Rule {
                 .entry([care, want, flip].map(|set| layout.top_of(set)))
                 .or_default()
                 .push(changes.len());
-            let allowed = std::array::from_fn(|group| {
-                let patterns = &layout.patterns[0][group][..layout.group_sizes[group].into()];
-                let allows = |pattern: u16| Pegs::from(pattern) & care == want & layout.low_mask;
-                patterns
-                    .iter()
-                    .rev()
-                    .fold(0, |mask, &pattern| mask << 1 | u64::from(allows(pattern)))
-            });
+            let (mut allowed, mut reached, mut firsts) = ([0; 256], [0; 256], [0; 256]);
+            let [low_care, low_want, low_flip] =
+                [care, want, flip].map(|set| (set & layout.low_mask) as u16);
+            for (group, patterns) in layout.patterns[0].iter().enumerate() {
+                for (slot, pattern) in
+                    patterns[..layout.group_sizes[group].into()].iter().enumerate()
+                {
+                    allowed[group] |= u64::from(pattern & low_care == low_want) << slot;
+                }
+                for pattern in slots(allowed[group]).map(|slot| patterns[slot] ^ low_flip) {
+                    reached[group] |= 1 << layout.slot(pattern);
+                    firsts[group] = layout.key(pattern.into()) as u16;
+                }
+            }
             let origin =
                 |map: &Vec<usize>| indices[&(Puzzle::image(map, care), Puzzle::image(map, want))];
             let origins = layout.inverses.iter().map(origin).collect();
-            changes.push(Change { care, want, flip, from, to, allowed, origins });
+            changes.push(Change { care, want, flip, from, to, allowed, reached, firsts, origins });
         }
         let effect =
             |([care, want, flip], changes): ([u16; 3], _)| Effect { care, want, flip, changes };

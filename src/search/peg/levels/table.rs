@@ -10,7 +10,7 @@ pub struct Entry {
     key: Pegs,
     pub mask: u64,
     /// Where its slots start in `values`.
-    pub values: usize,
+    values: usize,
 }
 
 #[derive(Default)]
@@ -18,7 +18,7 @@ pub struct Table {
     /// Open addressing, with entries counted from 1. Its length is a power of two.
     index: Vec<u32>,
     pub entries: Vec<Entry>,
-    pub values: Vec<u64>,
+    values: Vec<u64>,
     /// The words of a value.
     width: usize,
     /// The low holes, which tell no two keys of a bucket apart.
@@ -27,7 +27,7 @@ pub struct Table {
 
 impl Table {
     pub fn reset(&mut self, layout: &Layout, width: usize) {
-        let length = (4 * self.entries.len()).next_power_of_two().max(1024);
+        let length = (4 * self.entries.len()).next_power_of_two().max(2048);
         self.index.clear();
         self.index.resize(length, 0);
         self.entries.clear();
@@ -42,8 +42,10 @@ impl Table {
     /// The entry of a key, or else the place in the index where it would go.
     #[inline(always)]
     pub fn find(&self, key: Pegs) -> Result<usize, usize> {
-        let folded = key as u64 ^ ((key >> 64) as u64).wrapping_mul(0xD6E8_FEB8_6659_FD93);
-        let hash = folded.rotate_right(self.low).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        // This factor spreads runs of small numbers evenly, so a dense bucket has no collisions.
+        let folded = (key as u64 >> (self.low % 64))
+            ^ ((key >> 64) as u64).wrapping_mul(0xD6E8_FEB8_6659_FD93);
+        let hash = folded.wrapping_mul(0x9E37_79B9_7F4A_7C15);
         let mut place = (hash >> (64 - self.index.len().trailing_zeros())) as usize;
         loop {
             match (self.index[place] as usize).checked_sub(1) {
@@ -54,10 +56,16 @@ impl Table {
         }
     }
 
-    /// The entry of a key, which is made if need be.
+    /// The entry of a key, which is made if need be, and the values from its first slot on.
     #[inline(always)]
-    pub fn entry(&mut self, layout: &Layout, key: Pegs) -> usize {
-        self.find(key).unwrap_or_else(|place| self.insert(layout, key, place))
+    pub fn entry(&mut self, layout: &Layout, key: Pegs) -> (&mut Entry, &mut [u64]) {
+        let index = match self.find(key) {
+            Ok(index) => index,
+            Err(place) => self.insert(layout, key, place),
+        };
+        let entry = &mut self.entries[index];
+        let values = self.values.get_mut(entry.values..).unwrap_or_default();
+        (entry, values)
     }
 
     fn insert(&mut self, layout: &Layout, key: Pegs, place: usize) -> usize {
