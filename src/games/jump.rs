@@ -101,7 +101,6 @@ impl Cells {
 
     fn many_paths(&self) -> Result<BigUint, Enormous> {
         // These keep the count to a second or two and a few hundred megabytes.
-        const MOST_BITS: u64 = 1 << 20;
         const MOST_BITS_ADDED: u64 = 1 << 35;
         const MOST_BITS_HELD: u64 = 1 << 31;
         let end = self.0.len();
@@ -126,7 +125,7 @@ impl Cells {
             }
             added += sum.bits();
             widest = paths.bits().max(widest);
-            if widest > MOST_BITS || added > MOST_BITS_ADDED || held > MOST_BITS_HELD {
+            if added > MOST_BITS_ADDED || held > MOST_BITS_HELD {
                 return Err(Enormous { digits: (widest - 1) * 30_102 / 100_000, cells: end });
             }
         }

@@ -37,7 +37,11 @@ fn copy(from: &Path, to: &Path) {
     fs::create_dir(to).unwrap();
     for path in entries(from) {
         let target = to.join(path.file_name().unwrap());
-        if path.is_dir() { copy(&path, &target) } else { drop(fs::copy(&path, target).unwrap()) }
+        if path.is_dir() {
+            copy(&path, &target);
+        } else {
+            fs::copy(&path, target).unwrap();
+        }
     }
 }
 

@@ -21,7 +21,7 @@ fn solutions_replay_as_text_and_as_json() {
         ("triangle:5", "--vacancy 4 --finish 15"),
         ("cross.txt", "--finish d4"),
         ("english", "--finish end.txt"),
-        ("english", "--vacancy c3,e3 --finish c5,e5"),
+        ("english", "--vacancy c3,e3 --finish c3,e3"),
     ] {
         for format in ["", " --json"] {
             let line = format!("peg solve {board} {flags}{format}");

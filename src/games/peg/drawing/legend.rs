@@ -26,10 +26,12 @@ impl Legend {
 
     /// Whether it goes against no sign's fixed meaning.
     fn is_possible(&self) -> bool {
-        let among = |sign: Option<char>, signs: &str| sign.is_some_and(|sign| signs.contains(sign));
-        !(among(self.hole, ONLY_PEGS) || among(self.off, ONLY_PEGS) || among(self.hole, "#"))
-            && !(among(self.peg, ONLY_HOLES) || among(self.off, ONLY_HOLES))
-            && !among(self.peg, NEVER_PEGS)
+        let barred = [
+            (self.peg, [ONLY_HOLES, NEVER_PEGS]),
+            (self.hole, [ONLY_PEGS, "#"]),
+            (self.off, [ONLY_PEGS, ONLY_HOLES]),
+        ];
+        barred.iter().all(|(sign, lists)| sign.is_none_or(|sign| !lists.concat().contains(sign)))
     }
 
     /// Whether people who use these signs are known to mean this by them. Both ways round are
@@ -103,7 +105,10 @@ pub fn infer(
     let count = |sign| cells.iter().filter(|cell| Some(cell.symbol) == sign).count();
     let pegs = |reading: &Drawing| count(reading.legend.peg);
     if let Purpose::Finish(board, most, legend) = purpose {
-        prefer(&mut readings, |reading| reading.board == *board);
+        if !readings.is_empty() && readings.iter().all(|reading| reading.board != *board) {
+            return Err("it has other holes than the board".into());
+        }
+        readings.retain(|reading| reading.board == *board);
         if let Some(Legend { peg, .. }) = legend {
             prefer(&mut readings, |reading| reading.legend.peg == peg);
         }
