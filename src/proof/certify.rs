@@ -9,6 +9,7 @@ use super::check::sprouts::Sprouts;
 use super::check::{Certificate, Claim};
 use super::plain::Plain;
 use super::prove::{Effort, Goal, Options, ProveError, prove};
+use super::respell;
 use crate::games::{Game, Nimber, Outcome};
 use crate::search::misere::Misere;
 use crate::search::nimber::Table;
@@ -87,7 +88,7 @@ pub(super) fn attempt<L: Rules>(
         L::parse(&game.write(land)).is_ok_and(|lands| lands.iter().all(L::is_plain_loss))
     };
     let lands = prove(table, rules, &is_plain_loss, &goals, options)?;
-    let lines = lands.into_iter().map(|(land, nimber)| (game.write(&land), nimber));
+    let lines = lands.into_iter().map(|(land, nimber)| (respell(&game.write(&land)), nimber));
     accept(Kind::Nimbers, tidy::<L>(lines)?, targets, verify)
 }
 

@@ -8,7 +8,9 @@ pub mod import;
 mod misere;
 mod plain;
 pub mod prove;
+mod spelling;
 #[cfg(test)]
 mod tests;
 
 pub use certify::certify;
+pub use spelling::respell;

@@ -8,6 +8,7 @@ use serde_json::json;
 use crate::cli::output::note;
 use crate::cli::{Done, Failure, Output};
 use crate::pipeline::RunError;
+use crate::proof::respell;
 use crate::store::spr::{self, Kind};
 
 #[derive(clap::Args)]
@@ -33,7 +34,7 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Done, Failure> {
         writeln!(file, "{}", Kind::Nimbers.header())?;
         let mut write = |land: &str, nimber| {
             count += 1;
-            writeln!(file, "{land} {nimber}").map_err(RunError::failed)
+            writeln!(file, "{} {nimber}", respell(land)).map_err(RunError::failed)
         };
         source.facts(&mut write).map_err(io::Error::other)
     })?;

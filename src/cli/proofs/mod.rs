@@ -21,6 +21,9 @@ pub enum Command {
     #[command(after_help = "Example:\n  sprig check proof.spr 1..11")]
     Check(check::Arguments),
     /// Write a small proof of a run's results, and check it
+    ///
+    /// Without --time it makes a quick pass. With it, it looks for a smaller proof for that long,
+    /// but always finishes a first one. --threads are for the check.
     #[command(after_help = "Examples:\n  sprig prove results/conjecture --to proof.spr\n  \
                             sprig prove results/conjecture 11 --time 1m --to 11.md")]
     Prove(prove::Arguments),

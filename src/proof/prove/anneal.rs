@@ -7,131 +7,102 @@
 use std::time::Instant;
 
 use super::builder::{Builder, Terms};
-use super::graph::{NeedId, NodeId};
-use super::{Effort, ProveError, tune};
+use super::graph::NodeId;
+use super::{Effort, Options, ProveError};
 
 /// The work of an expansion, and of a look at a support, against that of generating a move.
 const EXPANSION: f64 = 60.0;
 const STEP: f64 = 0.01;
+/// The most work in opening nodes and in searching, for each unit of work in trials.
+const OPENING: f64 = 2.0;
+const SEARCHING: f64 = 4.0;
+/// Many short probes find more than a few long ones, and the table adds them up.
+const PROBE: f32 = 0.5;
+/// The temperatures at the start and at the end, in entries.
+const HOT: f32 = 0.5;
+const COLD: f32 = 0.12;
+/// Entries with many more users than this are rarely tried: that is dear, and they rarely go.
+const FEW_USERS: f32 = 6.0;
+/// How often a trial may bring the same entry back, with a new subproof.
+const REBUILD: f32 = 0.15;
 
-/// The entries of the smallest proof found for `goals`. `report` hears of its size now and then.
-pub fn smallest(
-    builder: &mut Builder,
-    goals: &[NeedId],
-    effort: Effort,
-    room: u64,
-    report: &dyn Fn(usize),
-) -> Result<Vec<NodeId>, ProveError> {
-    builder.grow();
-    goals.iter().for_each(|&goal| builder.selection.demand(goal));
-    builder.terms = Terms { explore: true, ..Terms::default() };
-    let complete = builder.meet(goals, 0)?;
-    debug_assert!(complete, "without a limit every need is met");
-    builder.selection.commit(&builder.graph);
-    let mut best = builder.selection.entries.clone();
-    match anneal(builder, effort, room, &mut best, report) {
-        // The best proof so far is whole.
-        Ok(()) | Err(ProveError::Stopped | ProveError::Search(_)) => Ok(best),
-        Err(error) => Err(error),
+/// Counted rather than timed, so that a search can be repeated.
+#[derive(Clone, Copy, Default)]
+struct Work {
+    trying: f64,
+    opening: f64,
+    searching: f64,
+}
+
+impl Work {
+    fn since(first: Work, builder: &Builder) -> Work {
+        Work {
+            trying: builder.steps as f64 * STEP - first.trying,
+            opening: builder.graph.moves as f64 - first.opening,
+            searching: builder.graph.facts.expansions() as f64 * EXPANSION - first.searching,
+        }
     }
 }
 
-/// The work done so far in trials, in opening nodes, and in searching.
-fn work(builder: &Builder) -> [f64; 3] {
-    let searching = builder.graph.facts.expansions() as f64 * EXPANSION;
-    [builder.steps as f64 * STEP, builder.graph.moves as f64, searching]
-}
-
-fn anneal(
-    builder: &mut Builder,
-    effort: Effort,
-    room: u64,
-    best: &mut Vec<NodeId>,
-    report: &dyn Fn(usize),
-) -> Result<(), ProveError> {
-    let (start, first) = (Instant::now(), work(builder));
-    let first_size = best.len() as f64;
-    let mut searched_at_last_era = 0.0;
-    let (hot, cold, power, open, search, probe, noise, unban, cycles, refs) = (
-        tune("HOT", 0.5),
-        tune("COLD", 0.12),
-        tune("POWER", 0.5),
-        tune("OPEN", 1.0),
-        tune("SEARCH", 1.0),
-        tune("PROBE", 5.0),
-        tune("NOISE", 0.7),
-        tune("UNBAN", 0.15),
-        tune("CYCLES", 1.0),
-        tune("REFS", 6.0),
-    );
-    let mut shown = 0.0;
-    for trial in 0u64.. {
-        let now = work(builder);
-        let [trying, opening, searching] = [0, 1, 2].map(|kind| now[kind] - first[kind]);
-        let progress = match effort {
-            Effort::Least => (trying + opening + searching) / (100.0 * first_size),
-            Effort::Quick => (trying + opening + searching) / (tune("WORK", 1.0) as f64 * 1e6),
-            Effort::Until(end) => start.elapsed().div_duration_f64(end.duration_since(start)),
-        } as f32;
+/// The entries of the smallest proof met, starting from the whole one that `builder` holds.
+pub fn anneal(builder: &mut Builder, options: &Options) -> Vec<NodeId> {
+    let mut best = builder.selection.entries.clone();
+    let (start, first) = (Instant::now(), Work::since(Work::default(), builder));
+    let (size, mut searched_at_last_era) = (best.len() as f64, 0.0);
+    for round in 0u64.. {
+        let work = Work::since(first, builder);
+        let total = work.trying + work.opening + work.searching;
+        let progress = match options.effort {
+            Effort::Least => total / (100.0 * size),
+            Effort::Quick => total / (8000.0 * size).min(2e6 + 100.0 * size),
+            Effort::Until(end) => start.elapsed().div_duration_f64(end - start),
+        };
         if progress >= 1.0 || progress.is_nan() || best.is_empty() {
             break;
         }
-        builder.graph.facts.check_stop()?;
-        if trial % 1024 == 0 {
-            report(best.len());
+        if round % 1024 == 0 {
+            (options.report)(best.len());
         }
-        if progress > shown && tune("LOG", 0.0) > 0.0 {
-            shown += 0.099;
-            eprintln!(
-                "{progress:.2} t={:.1} trial {trial} size {} best {} work {:.0} {:.0} {:.0} nodes {} open {} needs {} MB {}",
-                start.elapsed().as_secs_f32(),
-                builder.selection.entries.len(),
-                best.len(),
-                trying / 1e3,
-                opening / 1e3,
-                searching / 1e3,
-                builder.graph.nodes.len(),
-                builder.graph.nodes.iter().filter(|n| n.needs.is_some()).count(),
-                builder.graph.needs.len(),
-                builder.graph.bytes >> 20
-            );
-        }
-        if searching > 1.2 * searched_at_last_era + 1e4 {
-            searched_at_last_era = searching;
+        if work.searching > 1.2 * searched_at_last_era + 1e4 {
+            searched_at_last_era = work.searching;
             builder.graph.era += 1;
         }
-        let temperature = hot * (cold / hot).powf((progress * cycles).fract());
-        let explore = opening <= open as f64 * trying && builder.graph.bytes < room;
-        let probe = if explore && searching <= search as f64 * trying { probe } else { 0.0 };
-
-        let Builder { graph, selection, chance, .. } = builder;
-        let before = selection.entries.len();
-        let node = loop {
-            let node = selection.entries[chance.usize(..before)];
-            // A much-used entry is dear to try, and rarely goes.
-            let references = selection.references[node as usize] as f32;
-            if chance.f32() * references * references < refs * refs {
-                break node;
-            }
-        };
-        let mut users = selection.users(graph, node).to_vec();
-        chance.shuffle(&mut users);
-        users.iter().for_each(|&need| selection.withdraw(graph, need));
-        let gain = (before - selection.entries.len()) as f32;
-        let slack = -temperature * gain.powf(power) * (1.0 - chance.f32()).ln();
-        let banned = (gain < 3.0 || chance.f32() > unban).then_some(node);
-        let limit = Some(before + slack as usize);
-        builder.terms = Terms { limit, banned, explore, probe, noise };
-        let met = builder.meet(&users, 0)?;
-        builder.steps += 40 + 2 * builder.selection.changes() as u64;
-        if !met {
-            builder.selection.roll_back();
-            continue;
+        let explore = work.opening <= OPENING * work.trying && !builder.graph.is_full();
+        let search = explore && work.searching <= SEARCHING * work.trying;
+        let terms = Terms { explore, probe: if search { PROBE } else { 0.0 }, ..Terms::default() };
+        // A signal or a full table ends the annealing, and the best proof so far is whole.
+        if trial(builder, terms, HOT * (COLD / HOT).powf(progress as f32)).is_err() {
+            break;
         }
-        builder.selection.commit(&builder.graph);
         if builder.selection.entries.len() < best.len() {
             best.clone_from(&builder.selection.entries);
         }
+    }
+    best
+}
+
+fn trial(builder: &mut Builder, terms: Terms, temperature: f32) -> Result<(), ProveError> {
+    let Builder { graph, selection, chance, steps, .. } = builder;
+    graph.facts.check_stop()?;
+    selection.commit();
+    let before = selection.entries.len();
+    let node = selection.entries[chance.usize(..before)];
+    *steps += 1;
+    if chance.f32() * (selection.references[node as usize] as f32).powi(2) > FEW_USERS.powi(2) {
+        return Ok(());
+    }
+    let mut users = selection.users(graph, node).to_vec();
+    chance.shuffle(&mut users);
+    users.iter().for_each(|&need| selection.withdraw(graph, need));
+    // Drawing the tolerance first lets a hopeless trial end early.
+    let gain = (before - selection.entries.len()) as f32;
+    let slack = -temperature * gain.sqrt() * (1.0 - chance.f32()).ln();
+    let banned = (gain < 3.0 || chance.f32() > REBUILD).then_some(node);
+    builder.terms = Terms { limit: Some(before + slack as usize), banned, ..terms };
+    let met = builder.meet(&users, 0)?;
+    builder.steps += 40 + 2 * builder.selection.changes() as u64;
+    if !met {
+        builder.selection.roll_back(&builder.graph);
     }
     Ok(())
 }

@@ -2,8 +2,10 @@
 
 mod anneal;
 mod builder;
+mod estimate;
 mod facts;
 mod graph;
+mod prune;
 mod selection;
 
 use std::sync::Arc;
@@ -16,15 +18,6 @@ use crate::search::nimber::{SearchError, Table};
 use builder::Builder;
 use facts::Facts;
 use graph::Graph;
-
-pub fn tune(name: &str, default: f32) -> f32 {
-    static ALL: std::sync::LazyLock<Vec<(String, f32)>> = std::sync::LazyLock::new(|| {
-        std::env::vars()
-            .filter_map(|(k, v)| Some((k.strip_prefix("T_")?.to_string(), v.parse().ok()?)))
-            .collect()
-    });
-    ALL.iter().find(|it| it.0 == name).map_or(default, |it| it.1)
-}
 
 /// What to prove of a position.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -64,6 +57,8 @@ pub enum ProveError {
     Search(#[from] SearchError),
     #[error("stopped before the proof was whole")]
     Stopped,
+    #[error("the proof does not fit in memory: give a larger --memory")]
+    Full,
     #[error("the stored nimbers contradict the rules at {0}: one of them is false")]
     FalseFact(String),
     #[error("the solver and the checker do not both read {0}")]
@@ -88,8 +83,9 @@ pub fn prove(
     let mut graph = Graph::new(facts, options.memory / 2, needs_no_support);
     let goals: Vec<_> = goals.iter().map(|(lands, goal)| graph.goal(lands, *goal)).collect();
     let mut builder = Builder::new(graph, options.seed);
-    let entries =
-        anneal::smallest(&mut builder, &goals, options.effort, options.memory, options.report)?;
+    builder.build(&goals)?;
+    let best = anneal::anneal(&mut builder, options);
+    let entries = prune::prune(&mut builder.graph, &goals, best);
     let nodes = entries.into_iter().map(|id| &builder.graph.nodes[id as usize]);
     Ok(nodes.map(|node| (node.land.clone(), node.nimber)).collect())
 }

@@ -77,7 +77,7 @@ impl Selection {
 
     /// Meets a pending need. The needs of any new entry, which must be open, come into use.
     pub fn choose(&mut self, graph: &Graph, need: NeedId, choice: Choice) {
-        self.set_choice(need, choice);
+        self.record_choice(graph, need, choice);
         for &node in &graph.needs[need as usize].supports[choice as usize] {
             self.journal.push(Change::NodeUp(node));
             if self.count_up(node) {
@@ -90,7 +90,7 @@ impl Selection {
     pub fn withdraw(&mut self, graph: &Graph, need: NeedId) {
         let choice = self.choices[need as usize] as usize;
         let Some(support) = graph.needs[need as usize].supports.get(choice) else { return };
-        self.set_choice(need, NO_CHOICE);
+        self.record_choice(graph, need, NO_CHOICE);
         for &node in support {
             let before = self.entries.len();
             self.journal.push(Change::NodeDown(node));
@@ -107,40 +107,42 @@ impl Selection {
         }
     }
 
-    /// How much has changed since the last commit or rollback.
+    /// How much has changed since the last commit.
     pub fn changes(&self) -> usize {
         self.journal.len()
     }
 
-    pub fn commit(&mut self, graph: &Graph) {
-        for change in std::mem::take(&mut self.journal) {
-            let Change::Chose { need, .. } = change else { continue };
-            let choice = self.choices[need as usize] as usize;
-            for &node in graph.needs[need as usize].supports.get(choice).into_iter().flatten() {
-                self.users[node as usize].push(need);
-                if self.users[node as usize].len() > 2 * self.references[node as usize] as usize + 8
-                {
-                    self.users(graph, node);
-                }
-            }
-        }
+    pub fn commit(&mut self) {
+        self.journal.clear();
     }
 
-    pub fn roll_back(&mut self) {
+    /// Goes back to the last commit.
+    pub fn roll_back(&mut self, graph: &Graph) {
         while let Some(change) = self.journal.pop() {
             match change {
                 Change::NodeUp(node) => _ = self.count_down(node),
                 Change::NodeDown(node) => _ = self.count_up(node),
                 Change::NeedUp(need) => self.demands[need as usize] -= 1,
                 Change::NeedDown(need) => self.demands[need as usize] += 1,
-                Change::Chose { need, before } => self.choices[need as usize] = before,
+                Change::Chose { need, before } => self.set_choice(graph, need, before),
             }
         }
     }
 
-    fn set_choice(&mut self, need: NeedId, choice: Choice) {
-        let before = std::mem::replace(&mut self.choices[need as usize], choice);
-        self.journal.push(Change::Chose { need, before });
+    fn record_choice(&mut self, graph: &Graph, need: NeedId, choice: Choice) {
+        self.journal.push(Change::Chose { need, before: self.choices[need as usize] });
+        self.set_choice(graph, need, choice);
+    }
+
+    fn set_choice(&mut self, graph: &Graph, need: NeedId, choice: Choice) {
+        self.choices[need as usize] = choice;
+        for &node in graph.needs[need as usize].supports.get(choice as usize).into_iter().flatten()
+        {
+            self.users[node as usize].push(need);
+            if self.users[node as usize].len() > 4 * self.references[node as usize] as usize + 16 {
+                self.users(graph, node);
+            }
+        }
     }
 
     /// Tells whether the node has become an entry.

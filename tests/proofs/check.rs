@@ -1,0 +1,100 @@
+use std::fs;
+
+use serde_json::json;
+
+use crate::common::Scratch;
+use crate::{TWO_SPOTS, claims, column, shipped};
+
+#[test]
+fn the_shipped_proofs_hold() {
+    for spots in 2..=11 {
+        let file = shipped(&format!("{spots}.spr"));
+        let lines = Scratch::new().json(&["check", &file, &spots.to_string()], 0);
+        assert_eq!(claims(&lines), [if spots % 6 < 3 { "loss" } else { "win" }]);
+    }
+}
+
+#[test]
+fn every_changed_value_and_every_missing_entry_is_caught() {
+    let (scratch, proof) = (Scratch::new(), fs::read_to_string(shipped("6.spr")).unwrap());
+    for line in proof.lines().skip(1) {
+        let (land, nimber) = line.split_once(' ').unwrap();
+        let changed = format!("\n{land} {}\n", nimber.parse::<u8>().unwrap() ^ 1);
+        for forgery in [changed.as_str(), "\n"] {
+            scratch.write("f.spr", proof.replace(&format!("\n{line}\n"), forgery));
+            scratch.run(&["check", "f.spr", "6"], 1);
+        }
+    }
+}
+
+#[test]
+fn a_flaw_is_named_with_its_line_and_its_child() {
+    let scratch = Scratch::new();
+    for (entries, message) in [
+        ("22 1\n0 1\n", "line 3: the entry '0 1' fails: its child AB|AB may have nimber 1 too"),
+        ("22 0\n", "line 2: the entry '22 0' fails: its child ! has nimber 0 too"),
+        ("22 2\n", "none of its children nimber 1"),
+        ("22 1\n2.2 0\n", "line 3: the entry '2.2 0' fails: line 2 gives that position"),
+        ("2 1\n", "none of its children nimber 0"),
+    ] {
+        scratch.write("f.spr", format!("[Positions+Nimber]\n{entries}"));
+        let stderr = scratch.run(&["check", "f.spr"], 1).stderr;
+        assert!(stderr.contains(message), "{stderr}");
+    }
+}
+
+#[test]
+fn targets_are_settled_or_named() {
+    let scratch = Scratch::new();
+    scratch.write("f.spr", TWO_SPOTS);
+    let listed =
+        json!([{"target": "0*1", "outcome": "loss"}, {"target": "0*2", "outcome": "loss"}]);
+    let line = json!({"valid": true, "positions": 3, "claims": listed});
+    assert_eq!(scratch.json(&["check", "f.spr"], 0), [line]);
+    let lines = scratch.json(&["check", "f.spr", "1…2", "0*9+0*9+0*2", "0+22", "!"], 0);
+    assert_eq!(claims(&lines), ["loss", "loss", "loss", "win", "loss"]);
+    let lines = scratch.json(&["check", "f.spr", "2,6"], 1);
+    assert_eq!(
+        (claims(&lines), &lines[0]["valid"]),
+        (vec!["loss".into(), "unknown".into()], &json!(false))
+    );
+    scratch.run(&["check", "f.spr", "2", "--surface", "P1"], 1);
+}
+
+#[test]
+fn bad_input_is_refused_with_its_place() {
+    let scratch = Scratch::new();
+    for line in ["0*2", "0*2 x", "0.1a 0", "0*99999999999 0", "00*00F 0"] {
+        scratch.write("f.spr", format!("{TWO_SPOTS}{line}\n"));
+        assert!(scratch.run(&["check", "f.spr"], 2).stderr.contains("f.spr, line 5"), "{line}");
+    }
+    scratch.write("f.spr", TWO_SPOTS);
+    for target in ["9..3", "0", "1..99999999999", "1a", "5x5"] {
+        assert!(scratch.run(&["check", "f.spr", target], 2).stderr.contains(target));
+    }
+    scratch.run(&["check", "f.spr", "--surface", "P0"], 2);
+    scratch.run(&["check", "missing.spr"], 2);
+}
+
+#[test]
+fn the_game_and_the_convention_are_told_from_the_file() {
+    let scratch = Scratch::new();
+    let misere = "[WinLoss_Misere:Losing_Position]\n";
+    scratch.write("cram.spr", "[Positions+Nimber]\n00*F 1\n000*F 1\n0000*F 2\n00*00E 0\n");
+    let lines = scratch.json(&["check", "cram.spr", "4x1", "2x2", "2x3"], 0);
+    assert_eq!(claims(&lines), ["win", "loss", "win"]);
+
+    scratch.write("cram.spr", format!("{misere}00*F\n"));
+    assert_eq!(claims(&scratch.json(&["check", "cram.spr", "1x2", "2x2"], 0)), ["loss", "win"]);
+    scratch.write("one.spr", format!("{misere}AB|AB\n"));
+    let lines = scratch.json(&["check", "one.spr"], 0);
+    assert_eq!(column(lines[0]["claims"].as_array().unwrap(), "target"), ["0*1"]);
+    assert_eq!(
+        claims(&scratch.json(&["check", "one.spr", "1", "!", "AB|AB+AB|AB"], 0)),
+        ["win"; 3]
+    );
+    for wrong in ["!", "0", "AB|AB+AB|AB"] {
+        scratch.write("one.spr", format!("{misere}AB|AB\n{wrong}\n"));
+        scratch.run(&["check", "one.spr"], 1);
+    }
+}

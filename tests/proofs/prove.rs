@@ -1,0 +1,85 @@
+use std::collections::HashSet;
+
+use crate::common::Scratch;
+use crate::{claims, column};
+
+#[test]
+fn proofs_are_no_larger_than_the_records() {
+    let scratch = Scratch::new();
+    scratch.run(&["sprouts", "solve", "1..11", "--out", "run", "--threads", "1"], 0);
+    for (spots, record) in [("2", 3), ("3", 6), ("4", 15), ("5", 15), ("6", 43), ("9", 58)] {
+        let made = scratch.json(&["prove", "run", spots, "--to", "p.spr"], 0);
+        let checked = scratch.json(&["check", "p.spr", spots], 0);
+        assert_eq!(made[0]["claims"], checked[0]["claims"]);
+        assert!(checked[0]["positions"].as_u64().unwrap() <= record, "{checked:?}");
+    }
+}
+
+#[test]
+fn one_proof_covers_sums_and_exact_nimbers_whatever_the_threads() {
+    let (scratch, targets) = (Scratch::new(), ["4", "0*2+0*3", "22+AB|AB", "0*9+0*9", "0.12", "!"]);
+    let flags = ["--nimber", "--out", "run", "--threads", "4"];
+    scratch.run(&[&["sprouts", "solve"], &targets[..], &flags].concat(), 0);
+    scratch.run(&["prove", "run", "--to", "new/p.spr", "--time", "0.1s"], 0);
+    let text = scratch.run(&[&["check", "new/p.spr"], &targets[..]].concat(), 0).stdout;
+    let nimbers: Vec<_> =
+        text.lines().skip(1).map(|it| it.split_once("nimber ").unwrap().1).collect();
+    assert_eq!(nimbers, ["1", "1", "0", "0", "3", "0"]);
+}
+
+#[test]
+fn an_unsolved_target_is_refused_and_nothing_is_written() {
+    let scratch = Scratch::new();
+    scratch.run(&["sprouts", "solve", "3", "--out", "run"], 0);
+    scratch.write("p.spr", "old");
+    assert!(scratch.run(&["prove", "run", "21", "--to", "p.spr"], 1).stderr.contains("0*21"));
+    scratch.run(&["prove", "nowhere", "--to", "p.spr"], 2);
+    scratch.run(&["prove", "run", "--to", "run/facts.sprig"], 2);
+    assert_eq!(scratch.read("p.spr"), "old");
+}
+
+#[test]
+fn the_proof_for_people_answers_every_move_with_a_live_link() {
+    let scratch = Scratch::new();
+    scratch.run(&["sprouts", "solve", "5..6", "--out", "run"], 0);
+    let made =
+        scratch.json(&["prove", "run", "--format", "md", "--to", "p.txt", "--time", "0.1s"], 0);
+    let page = scratch.read("p.txt");
+    assert!(page.contains("`0*5` is a win: move to [") && page.contains("`0*6` is a loss"));
+    let between = |from, to| page.split(from).skip(1).map(move |it| it.split_once(to).unwrap().0);
+    let anchors: HashSet<&str> = between("<a id=\"", "\"").collect();
+    assert_eq!(made[0]["positions"], anchors.len());
+    assert!(between("](#", ")").all(|link| anchors.contains(link)));
+    let section = page.split("\n## ").find(|it| it.contains("`0*6` has nimber 0")).unwrap();
+    let moves = scratch.json(&["sprouts", "moves", "6"], 0).len();
+    assert_eq!(section.matches("- To ").count(), moves);
+    // In each reply the linked nimbers and the heap must cancel.
+    for section in page.split("\n## ").skip(2) {
+        let number = |text: &str| text.split(|it: char| !it.is_ascii_digit()).next()?.parse().ok();
+        let after = |line: &str, words| line.split_once(words).and_then(|it| number(it.1));
+        for line in section.lines().filter(|line| line.starts_with("- ")) {
+            let heap: Option<u8> = after(line, "eap to ").or(after(section, "has nimber "));
+            let sum = line.split(") (").skip(1).fold(0, |sum, it| sum ^ number(it).unwrap());
+            assert_eq!(Some(sum), heap, "{line}");
+        }
+    }
+}
+
+#[test]
+fn a_job_can_ask_for_a_proof_of_each_row() {
+    let scratch = Scratch::new();
+    scratch.write("job.toml", "game = \"sprouts\"\nspots = \"2..7\"\nprove = true\n");
+    let rows = scratch.json(&["run", "job.toml", "--out", "run"], 0);
+    assert_eq!(column(&rows, "proof_checked"), ["true"; 6]);
+    assert_eq!(scratch.json(&["report", "run"], 0), rows);
+    assert!(scratch.run(&["report", "run"], 0).stdout.contains("Proof size"));
+    for row in &rows {
+        let spots = row["spots"].to_string();
+        let checked = scratch.json(&["check", &format!("run/proofs/{spots}.spr"), &spots], 0);
+        assert_eq!(checked[0]["positions"], row["proof_positions"]);
+        assert_eq!(claims(&checked), [row["outcome"].as_str().unwrap()]);
+    }
+    std::fs::remove_file(scratch.path("run/proofs/6.spr")).unwrap();
+    scratch.run(&["resume", "run"], 0);
+    scratch.run(&["check", "run/proofs/6.spr", "6"], 0);
+}
