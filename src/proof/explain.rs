@@ -5,9 +5,10 @@ use std::io::{self, Write};
 use foldhash::HashSet;
 
 use super::check::normal::{cancel, reply, split};
-use super::check::rules::{Rules, find_child, sum_key, write_sum};
+use super::check::rules::{Rules, find_child, sum_key};
 use super::check::set::Set;
 use super::check::{Certificate, with_set};
+use super::respell;
 use crate::games::Nimber;
 
 const GUIDE: &str = "\
@@ -66,7 +67,9 @@ impl<L: Rules> Page<'_, L> {
         let (mut seen, mut lines) = (HashSet::default(), Vec::new());
         find_child(&lands, |child| {
             if seen.insert(sum_key(&child)) {
-                lines.push((write_sum(&child), self.answer(cancel(child), nimber)));
+                let lands: Vec<String> = child.iter().map(|land| respell(&land.write())).collect();
+                let text = if lands.is_empty() { "!".to_string() } else { lands.join("+") };
+                lines.push((text, self.answer(cancel(child), nimber)));
             }
             None::<()>
         });

@@ -10,13 +10,21 @@ use super::prove::{Effort, Goal, Options, ProveError};
 use super::{certify, respell};
 use crate::games::sprouts::Sprouts;
 use crate::games::{Children, Game, Guess, Land, Nimber, Outcome, PositionError};
+use crate::search::method::Method;
 use crate::search::nimber::{Searcher, Table};
 
 static NEVER: AtomicBool = AtomicBool::new(false);
 const MEMORY: u64 = 256 << 20;
 
 fn options(effort: Effort) -> Options<'static> {
-    Options { effort, seed: 0, memory: MEMORY, stop: &NEVER, report: &|_| {} }
+    Options {
+        effort,
+        seed: 0,
+        memory: MEMORY,
+        stop: &NEVER,
+        report: &|_| {},
+        method: &Method::ProofNumbers,
+    }
 }
 
 fn verify(certificate: &Certificate) -> Result<(), super::check::Flaw> {

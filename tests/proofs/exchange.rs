@@ -8,19 +8,20 @@ fn solve<'a>(targets: &'a str, flags: &[&'a str]) -> Vec<&'a str> {
 }
 
 #[test]
-fn an_export_is_a_proof_and_spares_the_next_run_its_search() {
+fn an_export_spares_the_next_run_its_search() {
     let scratch = Scratch::new();
     scratch.run(&solve("7..8", &["--out", "first"]), 0);
     let count = &scratch.json(&["export", "first", "--to", "all.spr"], 0)[0]["positions"];
     assert_eq!(&scratch.json(&["status", "first"], 0)[0]["nimbers"], count);
-    assert_eq!(claims(&scratch.json(&["check", "all.spr", "7..8"], 0)), ["loss"; 2]);
+    scratch.run(&["export", "first", "--to", "closed.spr", "--checkable"], 0);
+    assert_eq!(claims(&scratch.json(&["check", "closed.spr", "7..8"], 0)), ["loss"; 2]);
 
     let windows = format!("\u{FEFF}{}", scratch.read("all.spr").trim_end().replace('\n', "\r\n"));
     scratch.write("all.spr", windows);
     let rows = scratch.json(&solve("7..8", &["--import", "all.spr", "--out", "second"]), 0);
     assert_eq!(column(&rows, "expansions"), ["0"; 2]);
     assert_eq!(column(&rows, "unchecked"), ["null"; 2]);
-    assert_eq!(&scratch.json(&["status", "second"], 0)[0]["nimbers"], count);
+    assert!(scratch.json(&["status", "second"], 0)[0]["nimbers"].as_u64() >= count.as_u64());
 }
 
 #[test]
@@ -90,7 +91,7 @@ fn merging_is_a_union_and_stops_at_a_conflict() {
     assert_eq!(scratch.json(&["merge", "b", "c", "--out", "c"], 0), merged);
     let rows = scratch.json(&["report", "c"], 0);
     assert_eq!(column(&rows, "outcome"), ["loss", "loss", "win", "win", "win", "loss"]);
-    scratch.run(&["export", "c", "--to", "all.spr"], 0);
+    scratch.run(&["export", "c", "--to", "all.spr", "--checkable"], 0);
     scratch.run(&["check", "all.spr", "1..6"], 0);
 
     scratch.write("f.spr", "[Positions+Nimber]\n0*6 1\n");

@@ -1,14 +1,19 @@
 //! `sprig export`.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 
 use serde_json::json;
 
+use super::check::verify;
 use crate::cli::output::note;
 use crate::cli::{Done, Failure, Output};
 use crate::pipeline::RunError;
-use crate::proof::respell;
+use crate::pipeline::proofs::{Source, save};
+use crate::proof::prove::{Effort, Goal, Options};
+use crate::proof::{certify, respell};
+use crate::search::machine;
 use crate::store::spr::{self, Kind};
 
 #[derive(clap::Args)]
@@ -20,30 +25,27 @@ pub struct Arguments {
     /// The file to write
     #[arg(long, value_name = "FILE.spr")]
     to: PathBuf,
+
+    /// Add the lands that a proof of all these nimbers needs, so that `sprig check` accepts it
+    #[arg(long)]
+    checkable: bool,
 }
 
 pub fn run(arguments: Arguments, output: &mut Output) -> Result<Done, Failure> {
-    let source = super::open(&arguments.folder, &arguments.to)?;
+    let Arguments { folder, to, checkable } = arguments;
+    let source = super::open(&folder, &to)?;
     if source.method.misere().is_some() {
         let instead =
             "a misère run has no nimbers for other solvers: `sprig prove` writes its proof";
         return Err(Failure::bad_input(instead));
     }
-    let mut count = 0u64;
-    spr::replace(&arguments.to, |file| {
-        writeln!(file, "{}", Kind::Nimbers.header())?;
-        let mut write = |land: &str, nimber| {
-            count += 1;
-            writeln!(file, "{} {nimber}", respell(land)).map_err(RunError::failed)
-        };
-        source.facts(&mut write).map_err(io::Error::other)
-    })?;
-    let (file, unchecked) = (arguments.to.display().to_string(), source.saved.unchecked);
+    let count = if checkable { with_proof(&source, &to)? } else { as_stored(&source, &to)? };
+    let (file, unchecked) = (to.display().to_string(), source.saved.unchecked && !checkable);
     if unchecked {
-        note(format_args!(
+        note(
             "warning: these nimbers rest on unchecked input, taken with --trust. \
-             A .spr file cannot carry that mark"
-        ));
+             A .spr file cannot carry that mark",
+        );
     }
     if output.json {
         output.object(&json!({"file": file, "positions": count, "unchecked": unchecked}))?;
@@ -51,4 +53,33 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Done, Failure> {
         output.line(format_args!("{file}: {count} nimbers"))?;
     }
     Ok(Done::Finished)
+}
+
+/// Streams the facts to the file, and gives their number.
+fn as_stored(source: &Source, to: &Path) -> Result<usize, Failure> {
+    let mut count = 0;
+    spr::replace(to, |file| {
+        writeln!(file, "{}", Kind::Nimbers.header())?;
+        let mut write = |land: &str, nimber| {
+            count += 1;
+            writeln!(file, "{} {nimber}", respell(land)).map_err(RunError::failed)
+        };
+        source.facts(&mut write).map_err(io::Error::other)
+    })?;
+    Ok(count)
+}
+
+/// Writes one proof that has every fact as a target, and gives its size.
+fn with_proof(source: &Source, to: &Path) -> Result<usize, Failure> {
+    let mut targets = Vec::new();
+    source.facts(&mut |land, nimber| {
+        targets.push((land.to_string(), Goal::Nimber(nimber)));
+        Ok(())
+    })?;
+    let (table, memory) = source.table(machine::default_memory())?;
+    let (stop, method) = (&AtomicBool::new(false), &source.method);
+    let options = Options { effort: Effort::Least, seed: 0, memory, stop, report: &|_| {}, method };
+    let certificate = certify(&table, &targets, &options, &verify).map_err(Failure::failed)?;
+    save(&certificate, to)?;
+    Ok(certificate.entries().len())
 }
