@@ -104,14 +104,14 @@ impl Game for Forgetful {
 
 #[test]
 fn the_checker_catches_a_solver_that_drops_a_move() {
-    // The only winning move from three spots.
-    let dropped = "0.AB|0.AB";
-    let (table, targets) = solved(Forgetful(Sprouts.parse(dropped).unwrap()), "0*3");
+    // The only winning move from five spots.
+    let dropped = "0*2.AB|0*2.AB";
+    let (table, targets) = solved(Forgetful(Sprouts.parse(dropped).unwrap()), "0*5");
     assert_eq!(targets[0].1, Goal::Nimber(Nimber::ZERO), "the faulty solver finds a loss");
     let options = options(Effort::Least);
     let made = attempt::<sprouts::Sprouts>(&table, None, &targets, &options, &verify);
     let Err(ProveError::Rejected(flaw)) = made else { panic!("the proof was not rejected") };
-    assert!(flaw.contains("'0*3 0'") && flaw.contains(dropped), "{flaw}");
+    assert!(flaw.contains("'0*5 0'") && flaw.contains(dropped), "{flaw}");
     assert!(certify(&table, &targets, &options, &verify).is_err());
 }
 

@@ -9,7 +9,7 @@ mod prove;
 use serde_json::Value;
 
 /// A proof that two spots lose.
-const TWO_SPOTS: &str = "[Positions+Nimber]\n0*2 0\n0 0\n12 0\n";
+const TWO_SPOTS: &str = "[Positions+Nimber]\n0*2 0\n0 0\nABCD|ABCD 0\n";
 
 /// One key of each object, as text.
 fn column(rows: &[Value], key: &str) -> Vec<String> {
