@@ -22,6 +22,8 @@ use crate::store::spr::{Entry, Kind, Reader, SprError};
 /// search solves it if it ever needs it.
 const ENTRY_BUDGET: u64 = 20_000;
 const FILE_BUDGET: u64 = 200_000;
+/// The file's budget grows with the file, so that a large export is not mostly dropped.
+const BUDGET_PER_LINE: u64 = 50;
 const BATCH: usize = 1 << 12;
 
 #[derive(Debug, thiserror::Error)]
@@ -90,6 +92,7 @@ impl Import<'_> {
             return Err(SprError::BadLine { path: name.into(), line: flaw.line, cause }.into());
         }
         let (mut tally, mut budget, mut done) = (Tally::default(), FILE_BUDGET, 0);
+        budget += BUDGET_PER_LINE * set.entries.len() as u64;
         let (replies, sizes) = (normal::Replies::default(), set.sizes.clone());
         let mut order: Vec<usize> = (0..set.entries.len()).collect();
         order.sort_by_key(|&entry| sizes[entry]);
@@ -145,9 +148,11 @@ impl Import<'_> {
                 Err(bad(format!("{position} has no move, so its nimber is 0")).into())
             }
             [land] => match self.table.learn(land, *nimber) {
-                Ok(new) => Ok(if new {
-                    (self.keep)(land, *nimber)
-                }),
+                Ok(false) => Ok(()),
+                Ok(true) => {
+                    (self.keep)(land, *nimber);
+                    Ok(())
+                }
                 Err(error @ SearchError::Full { .. }) => Err(ProveError::from(error).into()),
                 Err(error) => {
                     Err(bad(format!("'{position} {nimber}' is in conflict: {error}")).into())

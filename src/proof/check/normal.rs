@@ -19,7 +19,7 @@ pub type Replies = DashSet<(Key, Nimber), foldhash::fast::RandomState>;
 
 /// Checks one entry. The error names the child that breaks it.
 pub fn verify<L: Rules>(set: &Set<L>, entry: usize, replies: &Replies) -> Result<(), String> {
-    if entry % 256 == 0 && replies.len() > MOST_REMEMBERED {
+    if entry.is_multiple_of(256) && replies.len() > MOST_REMEMBERED {
         replies.clear();
     }
     let nimber = set.entries[entry].nimber;

@@ -60,7 +60,7 @@ pub fn anneal(builder: &mut Builder, options: &Options) -> Vec<NodeId> {
         if progress >= 1.0 || progress.is_nan() || best.is_empty() {
             break;
         }
-        if round % 1024 == 0 {
+        if round.is_multiple_of(1024) {
             (options.report)(best.len());
         }
         if work.searching > 1.2 * searched_at_last_era + 1e4 {

@@ -119,7 +119,8 @@ fn groups<T>(mut items: Vec<T>, linked: impl Fn(&T, &T) -> bool) -> Vec<Vec<T>> 
         // The group grows at the front of `items`.
         let (mut visited, mut size) = (0, 1);
         while visited < size {
-            for other in size..items.len() {
+            let outside = size..items.len();
+            for other in outside {
                 if linked(&items[visited], &items[other]) {
                     items.swap(size, other);
                     size += 1;
