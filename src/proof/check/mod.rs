@@ -60,7 +60,8 @@ impl Certificate {
     /// Reads a file. `example` is a position of the game, in case the file has no entry to tell.
     pub fn open(path: &Path, example: &str) -> Result<Certificate, SprError> {
         let mut reader = Reader::open(path)?;
-        Certificate::read(&reader.path().to_string(), reader.kind(), &mut reader, example)
+        let name = reader.path().to_string();
+        Certificate::read(&name, reader.kind(), &mut reader, example)
     }
 
     /// Reads entries from any source, which messages call `name`.
