@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
-use async_nats::Subscriber;
+use async_nats::{Request, RequestError, RequestErrorKind, Subscriber};
 use futures_util::StreamExt;
 use tokio::time::{Instant, timeout, timeout_at};
 
@@ -92,8 +92,11 @@ impl<'a> Board<'a> {
         (suitable.into_values().min_by_key(|offer| offer.threads), foreign)
     }
 
-    async fn call(&self) {
-        let _ = self.link.client.publish(streams::CALL, Vec::new().into()).await;
+    /// False if no coordinator is there to hear it. They answer with offers, and not to the call.
+    async fn call(&self) -> bool {
+        let call = self.link.client.send_request(streams::CALL, Request::new());
+        let unheard = |error: RequestError| error.kind() == RequestErrorKind::NoResponders;
+        timeout(CALL_TIME, call).await.map_or(true, |called| !called.is_err_and(unheard))
     }
 
     pub async fn find_job(&mut self) -> Result<Offer, RunError> {
@@ -124,13 +127,12 @@ impl<'a> Board<'a> {
     }
 
     /// After the end of a job: another that would otherwise have no worker.
-    pub async fn find_unattended(&mut self, ended: u64) -> Option<Offer> {
+    pub async fn find_unattended(&mut self) -> Option<Offer> {
         // The offers that are waiting here may be older than that end.
         self.offers = self.link.client.subscribe(streams::OFFERS).await.ok()?;
-        self.call().await;
         self.heard = Instant::now();
-        let (offer, _) = self.listen(3 * CALL_TIME).await;
-        offer.filter(|offer| offer.threads == 0 && offer.run != ended)
+        let offer = if self.call().await { self.listen(2 * *BEATS.end()).await.0 } else { None };
+        offer.filter(|offer| offer.threads == 0)
     }
 
     /// Waits until the epoch of `own` is over, and tells `logged` how the log grows meanwhile.

@@ -20,7 +20,7 @@ use tokio::time::{sleep, timeout};
 
 use super::access::{Access, Health, Link, RETRY_AFTER};
 use super::streams::{self, Epoch, Stream, Trouble};
-use super::wire::{self, Beat, End, Entry, Offer, Order, Refusal, Report};
+use super::wire::{self, Beat, Entry, Offer, Order, Refusal, Report};
 use crate::pipeline::RunError;
 use crate::store::{Frame, Kind, SavedRun};
 
@@ -93,8 +93,9 @@ impl Hub {
             error = self.epochs(&mut outgoing, &mut last) => self.tell(Event::Failed(error)).await,
             () = self.reach(Phase::Closed) => {}
         }
-        if let Some((link, Epoch { run, .. })) = last {
-            let _ = timeout(TIDY_TIMEOUT, streams::clear(&link.streams, run)).await;
+        if let Some((Link { streams: server, .. }, epoch)) = last {
+            let _ = timeout(TIDY_TIMEOUT, epoch.end(&server)).await;
+            let _ = timeout(TIDY_TIMEOUT, streams::clear(&server, epoch.run)).await;
         }
     }
 
@@ -229,11 +230,8 @@ impl Session<'_> {
                 }
             }
         }
-        self.link
-            .streams
-            .publish(self.subject("end"), wire::seal(&End { epoch }).into())
-            .await?
-            .await?;
+        drop(calls);
+        self.epoch.end(&self.link.streams).await?;
         std::future::pending().await
     }
 

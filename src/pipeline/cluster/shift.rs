@@ -2,6 +2,7 @@
 //! it and report. None of them speaks for the process, so a long unit never makes it look dead.
 
 use std::collections::HashMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
@@ -162,10 +163,20 @@ impl Shift {
         let _ = self.alerts.send(alert);
     }
 
+    /// Runs the body of a thread. The process must not outlive a panic there, or it would keep a
+    /// unit that nobody works on.
+    pub fn guard(&self, body: impl FnOnce(&Shift)) {
+        let _inside = self.runtime.enter();
+        if catch_unwind(AssertUnwindSafe(|| body(self))).is_err() {
+            self.alert(Alert::Failed(RunError::failed(
+                "a thread crashed, which is a fault in sprig",
+            )));
+        }
+    }
+
     /// The body of the thread that follows the log.
     pub fn follow(&self) {
         let (bench, length) = (self.bench.as_ref(), || self.logged());
-        let _inside = self.runtime.enter();
         let mut reader = Reader::after(&self.link.streams, self.epoch, self.read());
         while let Some(entry) = self.until(Stage::Leaving, reader.next(length)) {
             let learn = |frame| bench.engine.learn(frame).map(drop);
@@ -177,7 +188,10 @@ impl Shift {
                     }
                 }
                 Ok(_) => Ok(()),
-                Err(refusal) => Ok(self.alert(Alert::Refused(refusal.clone()))),
+                Err(refusal) => {
+                    self.alert(Alert::Refused(refusal.clone()));
+                    Ok(())
+                }
             };
             self.read.send_replace(reader.read());
             if bench.is_full() {
@@ -197,7 +211,6 @@ impl Shift {
 
     /// The body of a searching thread. Its `seed` also tells it from the others.
     pub fn search(&self, seed: u64) {
-        let _inside = self.runtime.enter();
         let (mut worker, mut queue) = (self.bench.engine.worker(seed), None);
         while self.read() < self.logged() && self.catch_up(self.logged()) {}
         self.loaded.store(true, Relaxed);

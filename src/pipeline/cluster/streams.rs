@@ -99,6 +99,12 @@ impl Epoch {
         Ok(server.get_consumer_from_stream(CONSUMER, self.name(stream)).await?)
     }
 
+    pub async fn end(self, server: &Context) -> Result<(), Trouble> {
+        let end = wire::seal(&End { epoch: self.number });
+        server.publish(subject(self.run, "end"), end.into()).await?.await?;
+        Ok(())
+    }
+
     /// Whether the run's coordinator has ended, in this epoch or since.
     pub async fn has_ended(self, server: &Context) -> Result<bool, Trouble> {
         let ends = server.get_stream_no_info(ENDS_STREAM).await?;

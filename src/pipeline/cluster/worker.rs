@@ -112,12 +112,12 @@ impl Process<'_> {
         };
         loop {
             note(&format!("working on the job {}", quote(&offer.job)));
-            let run = offer.run;
+
             if !self.serve(&link, &mut board, offer).await? {
                 return Ok(true);
             }
             note("the job has ended");
-            let Some(next) = board.find_unattended(run).await else { return Ok(false) };
+            let Some(next) = board.find_unattended().await else { return Ok(false) };
             offer = next;
         }
     }
@@ -194,10 +194,12 @@ impl Process<'_> {
         shift.note_length(offer.logged);
         let count = bench.pool.current_num_threads() as u16;
         let (follower, seed) = (shift.clone(), self.hire.settings.seed.unwrap_or(self.id));
-        let mut threads = vec![super::spawn("log", move || follower.follow())?];
+        let mut threads = vec![super::spawn("log", move || follower.guard(Shift::follow))?];
         for index in 0..u64::from(count) {
             let (shift, seed) = (shift.clone(), seed.wrapping_add(index));
-            threads.push(super::spawn(&format!("worker {index}"), move || shift.search(seed))?);
+            threads.push(super::spawn(&format!("worker {index}"), move || {
+                shift.guard(|it| it.search(seed))
+            })?);
         }
 
         let beat = |state| {

@@ -102,7 +102,8 @@ impl Dispatch {
         let cause = format!("{MOST_LOSSES} workers in a row were lost on it");
         let part = self.divider.as_ref().and_then(|divider| divider.name(id));
         let Some(part) = part else {
-            return Ok(self.news.push(News::SetAside { unit: id, cause }));
+            self.news.push(News::SetAside { unit: id, cause });
+            return Ok(());
         };
         let text = format!("set aside {part}: {cause}. The search goes on with its children");
         self.news.push(News::Warning(text));

@@ -187,8 +187,10 @@ impl Dispatch {
 
     /// What is done once a beat.
     fn make_round(&mut self) {
+        // While this thread was kept away, as by a slow disk, it could hear nobody.
+        let deaf = self.round_due.elapsed();
         self.round_due = Instant::now() + hub::beat(self.timeout);
-        for name in self.hands.sweep(self.timeout) {
+        for name in self.hands.sweep(self.timeout + deaf) {
             self.news.push(News::Warning(format!("worker {name} has gone silent")));
         }
         self.meters.threads.store(self.hands.threads() as u64, Relaxed);

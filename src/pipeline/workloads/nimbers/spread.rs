@@ -99,7 +99,7 @@ impl Divider for NimberDivider {
             return Ok(Share::Here);
         };
         let root = couple(&self.table, land, heap)?;
-        let budget = split::budget(self.splitter.work(&root), crew.threads);
+        let budget = split::budget(self.table.work(&root.land), crew.threads);
         let budget = budget.min(*crew.budgets.end()).max(*crew.budgets.start());
         Ok(match self.splitter.split(&root, budget, unit.id)? {
             Split::Settled(outcome) => Share::Answered(self.answer(&root, outcome)),

@@ -5,6 +5,8 @@
 //! of the worker's search, which becomes part of the tree, so that any worker can go on below it.
 
 mod outline;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -20,6 +22,12 @@ use crate::games::{Nimber, Outcome};
 
 pub use outline::Sketch;
 
+/// See [`top_work`].
+const TOP_SHARE: u64 = 16;
+/// See [`budget`].
+const ROUNDS: u64 = 32;
+/// Bounds how much, and how little, a loan below a child adds to its cost.
+const MOST_CROWDING: f32 = 1e3;
 /// One search for a leaf expands at most this many lands, so that it never takes long.
 const MOST_EXPANSIONS: u64 = 64;
 /// After this many steps, news no longer sends the walk back up. Large heaps share their proof
@@ -70,13 +78,13 @@ fn find(graph: &Graph, couple: &Couple) -> Option<Place> {
 /// The work below a land from which it belongs to the top of the tree, when units have `budget`.
 /// A smaller share costs the coordinator more, and leaves less for the next worker to repeat.
 fn top_work(budget: u64) -> u32 {
-    (budget / 8).clamp(2, u32::MAX.into()) as u32
+    (budget / TOP_SHARE).clamp(2, u32::MAX.into()) as u32
 }
 
 /// The budget of a unit, when `threads` have spent `work` on its root. Units that are out at once
 /// cannot use each other's results, so together they stay a small share of the work.
 pub fn budget(work: u64, threads: usize) -> u64 {
-    work / (16 * threads.max(1) as u64)
+    work / (ROUNDS * threads.max(1) as u64)
 }
 
 impl Splitter {
@@ -95,13 +103,6 @@ impl Splitter {
     /// The lands that it has expanded itself.
     pub fn expansions(&self) -> u64 {
         self.expansions
-    }
-
-    /// The expansions that are known to have gone into a couple's land.
-    pub fn work(&self, root: &Couple) -> u64 {
-        let (land, _) = self.table.simple(&root.land, root.heap);
-        let graph = self.table.graph.read();
-        graph.find(&land, hash(&land)).map_or(0, |id| graph.node(id).work().into())
     }
 
     /// Looks below `root` for a leaf that is worth `budget` expansions, and lends it as `loan`.
@@ -225,11 +226,14 @@ impl Splitter {
         children: u32,
         taken: &HashSet<Place>,
     ) -> Option<Place> {
+        // A loss needs all its children, so loans spread out there. A win needs one.
+        let numbers = graph.node(id).numbers(heap);
+        let crowding = (numbers.win / numbers.loss).clamp(1.0 / MOST_CROWDING, MOST_CROWDING);
         let mut best: Option<(f32, Place)> = None;
         select::choices(graph, self.table.game().temper(), id, heap, children, |choice| {
             let place = (choice.land, choice.heap);
             let crowd = self.crowds.get(&place).map_or(0.0, |&count| count as f32);
-            let rank = choice.numbers.loss * (1.0 + crowd);
+            let rank = choice.numbers.loss * (1.0 + crowding * crowd);
             if best.is_none_or(|(least, _)| rank < least) && !taken.contains(&place) {
                 best = Some((rank, place));
             }
