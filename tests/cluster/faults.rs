@@ -31,8 +31,8 @@ fn a_frozen_worker_finishes_a_unit_that_another_has_done() {
     let (mut frozen, frozen_wire) = stalled_worker(&lab, 2);
     frozen.signal(Signal::STOP);
     coordinator.await_saying("has gone silent");
-    // Its unit is for one of the first targets, so it is done again long before the fifteenth.
-    let (mut heir, wire) = stalled_worker(&lab, 15);
+    // Its unit is for one of the first targets, so it is done again before the seventh.
+    let (mut heir, wire) = stalled_worker(&lab, 7);
     frozen_wire.set_silent(false);
     frozen.signal(Signal::CONT);
     wait_until(|| coordinator.log().matches(&format!(":{} joined", frozen.id())).count() == 2);
@@ -62,7 +62,7 @@ fn a_worker_that_is_asked_to_go_hands_its_work_back() {
 fn restart_the_server(wipe: bool) {
     let Some(mut lab) = Lab::new() else { return };
     let mut coordinator = lab.coordinator(lab.port);
-    let (mut worker, wire) = stalled_worker(&lab, 10);
+    let (mut worker, wire) = stalled_worker(&lab, 6);
     lab.kill_server();
     if wipe {
         std::fs::remove_dir_all(lab.scratch.path("store")).unwrap();
@@ -88,7 +88,7 @@ fn the_server_comes_back_with_its_store_wiped() {
 fn the_coordinator_is_killed_and_resumed() {
     let Some(lab) = Lab::new() else { return };
     let coordinator = lab.coordinator(lab.port);
-    let (mut worker, wire) = stalled_worker(&lab, 15);
+    let (mut worker, wire) = stalled_worker(&lab, 8);
     wait_until(|| lab.status()["solved"].as_u64() > Some(0));
     let before = lab.status();
     drop(coordinator);
@@ -108,7 +108,7 @@ fn the_coordinator_is_killed_and_resumed() {
 #[test]
 fn the_coordinator_is_cut_off() {
     let Some(lab) = Lab::new() else { return };
-    let wire = Relay::to(lab.port).silent_after(20, b"-reports.takers.");
+    let wire = Relay::to(lab.port).silent_after(8, b"-reports.takers.");
     let (mut coordinator, mut worker) = (lab.coordinator(wire.port), lab.worker(lab.port));
     wire.await_silence();
     worker.await_saying("gone silent");
@@ -122,7 +122,7 @@ fn the_coordinator_is_cut_off() {
 fn a_worker_that_is_cut_off_until_after_the_end_still_learns_of_it() {
     let Some(lab) = Lab::new() else { return };
     let mut coordinator = lab.coordinator(lab.port);
-    let (mut cut_off, wire) = stalled_worker(&lab, 10);
+    let (mut cut_off, wire) = stalled_worker(&lab, 6);
     let _other = lab.worker(lab.port);
     lab.expect_the_table(&mut coordinator);
     wire.reset();
@@ -153,14 +153,12 @@ fn the_search_goes_round_a_couple_that_kills_every_worker() {
 fn a_target_that_kills_every_worker_is_set_aside_until_a_resume() {
     let Some(lab) = Lab::new() else { return };
     lab.scratch.write("job.toml", "game = \"peg\"\ntask = \"survey\"\nboard = \"triangle:5\"");
-    let mut coordinator = run_with_a_deadly_unit(&lab, PAIR);
+    let mut coordinator = run_with_a_deadly_unit(&lab, br#""vacancy":"a1","finish":"a1""#);
     let rows = coordinator.finish(1);
     assert_eq!(rows.iter().filter(|row| row["solvable"].is_null()).count(), 1);
     assert!(coordinator.log().contains("set aside the target 'triangle:5 a1 a1'"));
     assert!(lab.scratch.json(&["resume", "run"], 0).iter().all(|row| row["solvable"].is_boolean()));
 }
-
-const PAIR: &[u8] = br#""vacancy":"a1","finish":"a1""#;
 
 #[test]
 fn a_run_moves_from_one_machine_to_a_cluster_and_back() {

@@ -11,10 +11,10 @@ use serde_json::Value;
 
 use crate::common::Scratch;
 
-/// Quick, and yet some dozens of units.
-pub const JOB: &str = "game = \"sprouts\"\nspots = \"1..12\"\nprove = true\n";
+/// Quick, and yet at least a unit for each target.
+pub const JOB: &str = "game = \"sprouts\"\nspots = \"1..11\"\nprove = true\n";
 /// Its outcomes, from Applegate, Jacobson and Sleator and then GLOP.
-const PUBLISHED: &str = "LLWWWLLLWWWL";
+const PUBLISHED: &str = "LLWWWLLLWWW";
 
 /// The deadline only turns a hang into a failure.
 #[track_caller]

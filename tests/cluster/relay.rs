@@ -10,7 +10,7 @@ use memchr::memmem;
 
 use crate::lab::wait_until;
 
-/// The server's delivery of a unit has this in its reply subject.
+/// The server's delivery of a unit has this in its reply subject, before the count of deliveries.
 pub const UNIT: &[u8] = b"-units.takers.";
 
 #[derive(Default)]
@@ -82,6 +82,11 @@ impl Relay {
     }
 }
 
+/// A worker hands such a unit back unopened, so no fault in a unit can strike there.
+fn is_redelivery(bytes: &[u8]) -> bool {
+    memmem::find(bytes, UNIT).is_some_and(|at| !bytes[at + UNIT.len()..].starts_with(b"1."))
+}
+
 fn carry(
     mut from: TcpStream,
     mut to: TcpStream,
@@ -97,7 +102,9 @@ fn carry(
                 bytes[at..][..old.len()].copy_from_slice(new.as_bytes());
             }
         }
-        if let Some((marker, left)) = state.trap.as_mut().filter(|_| inward) {
+        if let Some((marker, left)) =
+            state.trap.as_mut().filter(|_| inward && !is_redelivery(bytes))
+        {
             *left = left.saturating_sub(memmem::find_iter(bytes, marker).count());
             if *left == 0 {
                 (state.trap, state.silent) = (None, true);
