@@ -18,6 +18,8 @@ struct Open {
     spent: u64,
     /// Whether any of its questions has outlasted a unit.
     hard: bool,
+    /// Whether it waits until only such targets are left.
+    deferred: bool,
     /// Made when the target first has its turn, since a job may list very many.
     plan: Option<Box<dyn Plan>>,
     asked: Vec<Asked>,
@@ -70,7 +72,8 @@ impl<'a> Coordinator<'a> {
                     let (key, (_, spent)) =
                         ((target.size, index), results.ledger.effort(&target.name));
                     let hard = spent >= policy::FIRST_BUDGET;
-                    open.push(Open { key, rows: 0, spent, hard, plan: None, asked: Vec::new() });
+                    let (plan, asked) = (None, Vec::new());
+                    open.push(Open { key, rows: 0, spent, hard, deferred: false, plan, asked });
                     open.len() - 1
                 });
                 open[place].rows += 1;
@@ -86,8 +89,22 @@ impl<'a> Coordinator<'a> {
         self.open.is_empty()
     }
 
-    pub fn has_units_out(&self) -> bool {
-        !self.out.is_empty()
+    pub fn units_out(&self) -> usize {
+        self.out.len()
+    }
+
+    /// Makes the targets that are marked, by their place in the job, wait for all the others.
+    pub fn defer(&mut self, marked: &[bool]) {
+        self.open.iter_mut().for_each(|open| open.deferred = marked[open.key.1]);
+    }
+
+    /// The open targets that have a question, each with its most urgent one. Deferred ones are last.
+    pub fn asking(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        let those = |deferred| self.open.iter().filter(move |open| open.deferred == deferred);
+        those(false).chain(those(true)).filter_map(|open| {
+            let name = self.results.workload.targets()[open.key.1].name.as_str();
+            Some((name, &open.asked.first()?.question.body[..]))
+        })
     }
 
     /// The rows of the job that are settled.
@@ -102,7 +119,8 @@ impl<'a> Coordinator<'a> {
 
     /// The target that gets most of the effort.
     pub fn first_open(&self) -> Option<&str> {
-        self.open.front().map(|open| self.results.workload.targets()[open.key.1].name.as_str())
+        let first = self.open.iter().find(|open| !open.deferred).or(self.open.front());
+        first.map(|open| self.results.workload.targets()[open.key.1].name.as_str())
     }
 
     /// The next unit, or None if `workers` have enough until a reply comes.
@@ -120,7 +138,8 @@ impl<'a> Coordinator<'a> {
             asked.out += 1;
             open.spent = open.spent.saturating_add(budget);
             self.units += 1;
-            let unit = Unit { id: self.units, question: asked.question.body.clone(), budget };
+            let question = asked.question.body.clone();
+            let unit = Unit { id: self.units, question, budget, course: Default::default() };
             self.out.insert(unit.id, (open.key, unit.clone()));
             return Ok(Some(unit));
         }
@@ -131,15 +150,18 @@ impl<'a> Coordinator<'a> {
     /// only targets that may be easy go ahead of it: a hard one would take more than its share.
     fn choose(&self, workers: usize) -> Option<usize> {
         if self.out.len() < policy::units_out(workers) {
-            let spent = self.open.iter().map(|open| open.is_in_line().then_some(open.spent));
-            let rank = policy::fairest(spent)?;
+            let all_deferred = self.open.iter().all(|open| open.deferred);
+            let mut ranked =
+                self.open.iter().enumerate().filter(|it| it.1.deferred == all_deferred);
+            let spent = ranked.clone().map(|(_, open)| open.is_in_line().then_some(open.spent));
+            let (rank, _) = ranked.nth(policy::fairest(spent)?)?;
             if self.open[rank].has_room() {
                 return Some(rank);
             }
         }
         let ahead = policy::first_units_out(workers, self.streak);
         let mut near = self.open.iter().take(if self.out.len() < ahead { ahead } else { 0 });
-        near.position(|open| !open.hard && open.has_room())
+        near.position(|open| !open.hard && !open.deferred && open.has_room())
     }
 
     /// Takes in a reply. One that was taken in before is ignored.

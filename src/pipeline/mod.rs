@@ -20,6 +20,7 @@ mod run;
 mod signals;
 #[cfg_attr(not(feature = "cluster"), allow(dead_code))]
 mod spread;
+pub mod steering;
 #[cfg(test)]
 mod tests;
 #[cfg_attr(not(feature = "cluster"), allow(dead_code))]

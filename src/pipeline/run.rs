@@ -11,6 +11,7 @@ use super::job::{Job, JobError, quote};
 use super::load::Loader;
 use super::memory::{self, Allowance};
 use super::proofs::Imports;
+use super::steering::{Helm, Ship};
 use super::transport::{Local, Network, News, Post, Transport};
 use super::workload::{Engine, Resources};
 use super::{Ledger, Results, RunError, Signals, Snapshot, Watcher, Workload};
@@ -69,8 +70,9 @@ pub fn run(
     let resources = Resources { memory: allowance.tables, folder: request.folder, threads, seed };
     let engine = coordinator.results.workload.engine(&resources)?;
     engine.warnings().iter().for_each(|warning| watcher.warn(warning));
+    let helm = Helm::new(request.folder);
     let mut turn =
-        Turn { request, start, allowance, coordinator, engine, checkpoints: None, aside: 0 };
+        Turn { request, start, allowance, coordinator, helm, engine, checkpoints: None, aside: 0 };
     let ending = match turn.take(folder, watcher) {
         Err(bad_input @ RunError::Job(_)) => return Err(bad_input),
         ending => ending.unwrap_or_else(Ending::Failed),
@@ -86,6 +88,7 @@ struct Turn<'a> {
     start: Instant,
     allowance: Allowance,
     coordinator: Coordinator<'a>,
+    helm: Helm<'a>,
     engine: Arc<dyn Engine>,
     checkpoints: Option<Checkpoints>,
     /// How many targets were set aside.
@@ -118,6 +121,7 @@ impl Turn<'_> {
         }
 
         let (&Request { job, network, .. }, seed) = (self.request, settings.seed.unwrap_or(0));
+        self.helm.start(job, Ship::new(&mut self.coordinator, &*self.engine, watcher))?;
         let mut transport = match network.zip(self.request.folder) {
             Some((network, folder)) => {
                 network.open(&Post { job, folder, engine: &self.engine, threads, seed })?
@@ -127,8 +131,9 @@ impl Turn<'_> {
         let transport = transport.as_mut();
         let mut searched = self.search(transport, watcher);
         for reply in transport.halt() {
-            searched = searched.and(self.coordinator.absorb(reply));
+            searched = searched.and(self.helm.absorb(&mut self.coordinator, reply));
         }
+        self.helm.finish(Ship::new(&mut self.coordinator, &*self.engine, watcher));
         searched = searched.and(self.take_news(transport, watcher));
         let saved = self.save(transport, true, true).map_err(checkpoints::unsaved);
         if let (Err(first), Err(second)) = (&searched, &saved)
@@ -158,18 +163,20 @@ impl Turn<'_> {
     ) -> Result<(), RunError> {
         let mut tick = Instant::now() + TICK;
         while !self.should_stop() {
-            while let Some(unit) = self.coordinator.next_unit(transport.workers())? {
+            while let Some(unit) =
+                self.helm.next_unit(&mut self.coordinator, transport.workers())?
+            {
                 transport.send(unit)?;
             }
             // Halting a lone worker in its last, idle unit would make the counts a matter of luck.
-            let lingering = transport.workers() == 1 && self.coordinator.has_units_out();
+            let lingering = transport.workers() == 1 && self.coordinator.units_out() > 0;
             if self.coordinator.is_finished() && !lingering {
                 break;
             }
             if let Some(reply) =
                 transport.receive(tick.saturating_duration_since(Instant::now()))?
             {
-                self.coordinator.absorb(reply)?;
+                self.helm.absorb(&mut self.coordinator, reply)?;
             }
             if Instant::now() >= tick {
                 self.tick(transport, watcher)?;
@@ -205,6 +212,7 @@ impl Turn<'_> {
         watcher: &mut dyn Watcher,
     ) -> Result<(), RunError> {
         self.take_news(transport, watcher)?;
+        self.helm.tick(Ship::new(&mut self.coordinator, &*self.engine, watcher));
         let asked = self.request.signals.take_save();
         let due = self.checkpoints.as_ref().is_some_and(Checkpoints::is_due);
         let saved = self.save(transport, due || asked, asked);
@@ -250,7 +258,7 @@ impl Turn<'_> {
             targets: self.coordinator.results.workload.targets().len(),
             working_on: self.coordinator.first_open(),
             // The engine knows of units under way, and the coordinator of other machines'.
-            expansions: gauges.expansions.max(self.coordinator.expansions()),
+            expansions: gauges.expansions.max(self.helm.expansions(&self.coordinator)),
             facts: gauges.facts,
             positions: gauges.positions,
             memory_cap: self.allowance.cap,

@@ -27,7 +27,7 @@ impl Watcher for Silent {
 }
 
 /// A sum of up to three games, each a few random moves into a small start position.
-fn random_sum(chance: &mut fastrand::Rng) -> String {
+pub(super) fn random_sum(chance: &mut fastrand::Rng) -> String {
     let mut sum: Vec<Land> = Vec::new();
     for _ in 0..chance.usize(1..=3) {
         let mut lands = Sprouts.parse(&format!("0*{}", chance.usize(1..=4))).unwrap();

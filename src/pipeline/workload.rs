@@ -11,6 +11,7 @@ use std::sync::atomic::AtomicBool;
 use serde_json::{Map, Value};
 
 use super::spread::Spread;
+use super::steering::Course;
 use super::workloads::nimbers::Nimbers;
 use super::{Finding, RunError};
 use crate::search::method::Tables;
@@ -159,6 +160,9 @@ pub trait Engine: Send + Sync {
         None
     }
 
+    /// Avoids what `course` names, and nothing else.
+    fn steer(&self, _course: &Course) {}
+
     /// Saves the files of its own. It is part of every checkpoint.
     fn checkpoint(&self) -> Result<(), StoreError> {
         Ok(())
@@ -180,6 +184,9 @@ pub struct Attempt {
 
 /// One thread's search.
 pub trait Worker {
+    /// Precedes each unit, with the steering that came with it.
+    fn steer(&mut self, _course: &Course) {}
+
     /// Spends at most about `budget` expansions, and returns soon after `stop` is set.
     fn work(
         &mut self,

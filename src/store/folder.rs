@@ -152,6 +152,11 @@ impl SavedRun {
     }
 }
 
+/// Changes whenever a run has saved anything of its targets.
+pub fn journal_length(path: &Path) -> u64 {
+    path.join(JOURNAL).metadata().map_or(0, |file| file.len())
+}
+
 /// Reads only the job of a folder, as JSON.
 pub fn read_job(path: &Path) -> Result<String, StoreError> {
     let mut run = SavedRun::with_job(path, false)?;

@@ -16,8 +16,9 @@ pub mod spr;
 mod writer;
 
 pub use error::StoreError;
-pub use folder::{SavedRun, read_job};
+pub use folder::{SavedRun, journal_length, read_job};
 pub use frame::{Frame, Kind};
+pub use lock::is_held;
 pub use records::{HintRecord, NimberRecord, Sample, TargetRecord};
 pub use scan::Frames;
 pub use writer::Writer;

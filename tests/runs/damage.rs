@@ -16,7 +16,7 @@ fn stopped_run(scratch: &Scratch) -> (Files, u64) {
     assert_eq!(live.stop(Signal::TERM), Some(3));
     scratch.run(&["sprouts", "solve", "1..10", "--out", "run", "--time", "0s"], 3);
     let mut files = read_folder(&scratch.path("run"));
-    files.remove("lock");
+    files.retain(|name, _| name.ends_with(".sprig"));
     assert_eq!(files.len(), 5);
     (files, nimbers(scratch))
 }

@@ -9,4 +9,5 @@ mod jobs;
 mod live;
 mod reports;
 mod solve;
+mod steering;
 mod support;

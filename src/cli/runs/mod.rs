@@ -12,6 +12,8 @@ mod run;
 mod solve;
 mod sprouts;
 mod status;
+mod steer;
+mod watch;
 #[cfg(feature = "cluster")]
 mod worker;
 mod workers;
@@ -28,6 +30,8 @@ pub enum Command {
     #[cfg(feature = "cluster")]
     Worker(worker::Worker),
     Status(status::Status),
+    Watch(watch::Watch),
+    Steer(steer::Steer),
     Report(report::Report),
     /// Solve and explore Sprouts positions
     #[command(subcommand, after_help = "Example:\n  sprig sprouts solve 1..12")]
@@ -45,6 +49,8 @@ impl Command {
             #[cfg(feature = "cluster")]
             Command::Worker(command) => command.run(output),
             Command::Status(command) => command.run(output),
+            Command::Watch(command) => command.run(output),
+            Command::Steer(command) => command.run(output),
             Command::Report(command) => command.run(output),
             Command::Sprouts(command) => command.run(output),
             Command::Cram(command) => command.run(output),

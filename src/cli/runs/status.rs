@@ -7,6 +7,7 @@ use indicatif::HumanCount;
 use serde_json::json;
 
 use super::report::open;
+use super::steer;
 use super::workers::Workers;
 use crate::cli::{Done, Failure, Output};
 use crate::store::Sample;
@@ -35,6 +36,7 @@ impl Status {
         let age = last.map(|last| (now - last.clock).max(0.0));
         let last = last.copied().unwrap_or_default();
         let workers = Workers::of(&self.folder, saved.running);
+        let steering = steer::read(&self.folder, results.workload.as_ref());
         if output.json {
             output.object(&json!({
                 "running": saved.running,
@@ -49,6 +51,7 @@ impl Status {
                 "checkpoint_age": age,
                 "unchecked": saved.unchecked,
                 "damaged": !saved.warnings.is_empty(),
+                "steering": steer::objects(&steering),
                 "workers": workers.json(),
                 "cluster": workers.traffic(),
             }))?;
@@ -82,6 +85,7 @@ impl Status {
             line("Rate", format!("{} expansions/s", HumanCount(rate)))?;
         }
         line("Checkpoint", age.map_or("none yet".into(), |age| time(age) + " ago"))?;
+        steer::lines(&steering).into_iter().try_for_each(|(label, text)| line(label, text))?;
         workers.lines().into_iter().try_for_each(|(label, text)| line(label, text))?;
         Ok(Done::Finished)
     }

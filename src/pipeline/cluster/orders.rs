@@ -90,7 +90,9 @@ mod tests {
     fn only_the_deadly_unit_of_those_that_die_together_is_set_aside() {
         for deadly in 0..4 {
             let (mut orders, mut done, mut aside) = (Orders::default(), 0, Vec::new());
-            (0..4).for_each(|id| orders.add(Unit { id, question: Vec::new(), budget: 1 }));
+            (0..4).for_each(|id| {
+                orders.add(Unit { id, question: Vec::new(), budget: 1, course: Default::default() })
+            });
             while orders.sent() > 0 {
                 let taken = orders.take_due();
                 assert!(!taken.is_empty());

@@ -6,13 +6,24 @@ use std::path::Path;
 use toml::{Spanned, Value};
 
 use super::{Job, JobError, MOST_BYTES, Settings, Spec, quote};
+use crate::pipeline::steering::Hints;
 use crate::pipeline::{Workload, workloads};
 use crate::text::units::{parse_duration, parse_size};
 use crate::text::{plain_punctuation, read_text};
 
 /// The keys that every game has.
-pub const COMMON_KEYS: [&str; 8] =
-    ["game", "name", "threads", "memory", "time", "seed", "checkpoint_every", "prove"];
+pub const COMMON_KEYS: [&str; 10] = [
+    "game",
+    "name",
+    "threads",
+    "memory",
+    "time",
+    "seed",
+    "checkpoint_every",
+    "prove",
+    "focus",
+    "avoid",
+];
 /// The TOML parser needs many times a file's size, and it runs before `memory` is known.
 const MOST_FILE_BYTES: usize = MOST_BYTES / 64;
 const MOST_THREADS: u16 = 1024;
@@ -76,6 +87,7 @@ fn assemble(
         checkpoint_every: spec.take("checkpoint_every", parse_duration)?,
         prove: spec.take_flag("prove")?,
     };
+    let hints = Hints { focus: spec.take_texts("focus")?, avoid: spec.take_texts("avoid")? };
     let name = spec.take("name", folder_name)?.unwrap_or(name);
     let Some(game) = spec.take("game", |game| Ok(game.to_lowercase()))? else {
         spec.refuse_other_keys(&workloads::all_keys(), &COMMON_KEYS)?;
@@ -83,8 +95,10 @@ fn assemble(
     };
     spec.refuse_other_keys(workloads::find(&game)?.keys, &COMMON_KEYS)?;
     let spec = workloads::resolve(&game, spec, folder)?;
-    let job = Job { name, game, spec, settings };
-    job.workload().map(|workload| (job, workload))
+    let job = Job { name, game, spec, settings, hints };
+    let workload = job.workload()?;
+    job.hints.orders(&job.game, workload.as_ref())?;
+    Ok((job, workload))
 }
 
 /// A job's name is also that of its default folder.

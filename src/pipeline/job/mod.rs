@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::steering::Hints;
 use super::{Workload, workloads};
 
 pub use spec::Spec;
@@ -47,6 +48,8 @@ pub struct Job {
     /// The keys that belong to the workload.
     pub spec: Spec,
     pub settings: Settings,
+    #[serde(default, skip_serializing_if = "Hints::is_empty")]
+    pub hints: Hints,
 }
 
 /// How a job is run. No setting can change a result.
@@ -73,7 +76,8 @@ impl Settings {
 impl Job {
     /// The job of a `solve` command, which has no file.
     pub fn unnamed(game: &str, spec: Spec) -> Job {
-        Job { name: "solve".into(), game: game.into(), spec, settings: Settings::default() }
+        let (settings, hints) = Default::default();
+        Job { name: "solve".into(), game: game.into(), spec, settings, hints }
     }
 
     /// Checks the job against its game.

@@ -47,6 +47,10 @@ impl Spec {
         }
     }
 
+    pub(super) fn take_texts(&mut self, key: &str) -> Result<Vec<String>, JobError> {
+        self.texts(key).inspect(|_| _ = self.0.shift_remove(key))
+    }
+
     /// Removes a key that holds one text or whole number, and reads it with `parse`.
     pub(super) fn take<T>(
         &mut self,

@@ -85,7 +85,7 @@ fn joint_job(sources: &[Source]) -> Result<Job, JobError> {
     targets.sort_by_key(|target| target.size);
     let names: Vec<&str> = targets.iter().map(|target| target.name.as_str()).collect();
     let exact = sources.iter().all(|source| source.exact);
-    let mut job = sources[0].job.clone();
+    let mut job = Job { hints: Default::default(), ..sources[0].job.clone() };
     job.spec = job.spec.only_flags().with("positions", names).with("nimber", exact);
     if job.workload()?.rules() != sources[0].results.workload.rules() {
         return Err(JobError::new("runs of this kind cannot be merged"));

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::RunError;
 use super::job::Job;
+use super::steering::Course;
 use super::workload::{Engine, Worker};
 use crate::store::Frame;
 
@@ -23,6 +24,7 @@ pub struct Unit {
     pub id: u64,
     pub question: Vec<u8>,
     pub budget: u64,
+    pub course: Course,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -46,7 +48,10 @@ impl Unit {
     /// Does the unit. A panic becomes a failed reply, so that the run can still save.
     pub fn perform(&self, worker: &mut dyn Worker, stop: &AtomicBool) -> Reply {
         let start = Instant::now();
-        let work = AssertUnwindSafe(|| worker.work(&self.question, self.budget, stop));
+        let work = AssertUnwindSafe(|| {
+            worker.steer(&self.course);
+            worker.work(&self.question, self.budget, stop)
+        });
         let (answer, expansions) = match catch_unwind(work) {
             Ok(Ok(attempt)) => (Ok(attempt.answer), attempt.expansions),
             Ok(Err(error)) => (Err(error.to_string()), 0),

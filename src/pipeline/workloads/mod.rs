@@ -5,11 +5,14 @@ pub mod nimbers;
 pub mod peg;
 pub mod sprouts;
 pub mod surfaces;
+mod typed;
 
 use std::path::Path;
 
 use super::Workload;
 use super::job::{JobError, Spec, unknown};
+
+pub use typed::typed_position;
 
 /// What a job's `game` selects.
 pub struct Entry {

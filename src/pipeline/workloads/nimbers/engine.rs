@@ -5,10 +5,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::spread::NimberSpread;
+use super::steering::{Detours, is_limit};
 use super::{Answer, Ask, parse};
 use crate::games::{Land, Nimber, Outcome};
 use crate::pipeline::RunError;
 use crate::pipeline::spread::Spread;
+use crate::pipeline::steering::Course;
 use crate::pipeline::workload::{Attempt, Engine, Gauges, Worker};
 use crate::search::method::{Method, Solver, Tables};
 use crate::search::misere::Misere;
@@ -18,11 +20,12 @@ use crate::store::{Frame, HintRecord, Kind, NimberRecord, codec};
 pub struct NimberEngine {
     table: Arc<Table>,
     tables: Tables,
+    detours: Arc<Detours>,
 }
 
 impl NimberEngine {
     pub fn new(tables: Tables) -> NimberEngine {
-        NimberEngine { table: tables.table.clone(), tables }
+        NimberEngine { table: tables.table.clone(), tables, detours: Arc::default() }
     }
 }
 
@@ -35,7 +38,12 @@ pub fn one_land(table: &Table, text: &str) -> Option<Land> {
 impl Engine for NimberEngine {
     fn worker(&self, seed: u64) -> Box<dyn Worker> {
         let (table, method) = (self.table.clone(), self.tables.method.clone());
-        Box::new(NimberWorker { searcher: Solver::new(&self.tables, seed), table, method })
+        let (searcher, detours) = (Solver::new(&self.tables, seed), self.detours.clone());
+        Box::new(NimberWorker { searcher, table, method, detours, optional: false })
+    }
+
+    fn steer(&self, course: &Course) {
+        self.detours.follow(&self.table, course);
     }
 
     fn learn(&self, frame: &Frame) -> Result<u64, RunError> {
@@ -106,9 +114,16 @@ struct NimberWorker {
     table: Arc<Table>,
     method: Method,
     searcher: Solver,
+    detours: Arc<Detours>,
+    optional: bool,
 }
 
 impl Worker for NimberWorker {
+    fn steer(&mut self, course: &Course) {
+        self.detours.follow(&self.table, course);
+        self.optional = course.optional;
+    }
+
     fn work(
         &mut self,
         question: &[u8],
@@ -122,7 +137,12 @@ impl Worker for NimberWorker {
                 let not_a_land = || RunError::Failed(format!("{land} is not one land"));
                 let couple =
                     Couple { land: one_land(&self.table, land).ok_or_else(not_a_land)?, heap };
-                match self.searcher.search(&couple, budget, stop)? {
+                let outcome = self.searcher.search(&couple, budget, stop);
+                if self.optional && outcome.as_ref().is_err_and(is_limit) {
+                    let expansions = self.searcher.expansions() - before;
+                    return Ok(Attempt { answer: Some(Vec::new()), expansions });
+                }
+                match outcome? {
                     Some(Outcome::Loss) => Some(Answer::Nimber(heap)),
                     Some(Outcome::Win) => {
                         Some(self.table.nimber(&couple.land).map_or(Answer::Win, Answer::Nimber))

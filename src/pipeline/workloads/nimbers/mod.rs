@@ -5,6 +5,7 @@ pub mod engine;
 mod job;
 mod plan;
 mod spread;
+mod steering;
 
 use std::sync::Arc;
 
@@ -19,6 +20,7 @@ use crate::search::method::Method;
 use crate::search::misere::{MOST_LANDS, Misere};
 
 pub use job::{Impartial, Presentation};
+pub use steering::couple_asked;
 
 // The keys of a finding. They are stored.
 const OUTCOME: &str = "outcome";

@@ -24,6 +24,8 @@ pub struct SumPlan {
     /// Smallest first.
     parts: Vec<Part>,
     exact: bool,
+    /// A nim-heap beside the lands. The outcome is that of all together.
+    heap: Nimber,
     winning_move: Option<String>,
 }
 
@@ -34,18 +36,27 @@ impl SumPlan {
         let written = unpaired.map(|equal| nimbers.game.write(&equal[0]));
         let parts =
             written.map(|land| Part { land, nimber: None, ruled_out: Vec::new() }).collect();
-        SumPlan { sum: sum.to_string(), parts, exact: nimbers.exact, winning_move: None }
+        let (sum, exact) = (sum.to_string(), nimbers.exact);
+        SumPlan { sum, parts, exact, heap: Nimber::ZERO, winning_move: None }
+    }
+
+    /// Asks for no winning move, and given a nimber, only whether the sum has it.
+    pub fn for_focus(self, nimber: Option<Nimber>) -> SumPlan {
+        let (exact, heap) = (self.exact && nimber.is_none(), nimber.unwrap_or_default());
+        SumPlan { exact, heap, winning_move: Some(String::new()), ..self }
     }
 
     /// The largest land, and the nimber of all the others together once that is known.
     fn last_couple(&self) -> Option<(&Part, Nimber)> {
         let (largest, others) = self.parts.split_last()?;
-        Some((largest, total(others)?))
+        Some((largest, total(others)? ^ self.heap))
     }
 
     fn outcome(&self) -> Option<Outcome> {
         let won = self.last_couple().is_some_and(|(part, heap)| part.ruled_out.contains(&heap));
-        total(&self.parts).map(Nimber::outcome).or(won.then_some(Outcome::Win))
+        total(&self.parts)
+            .map(|total| (total ^ self.heap).outcome())
+            .or(won.then_some(Outcome::Win))
     }
 }
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::engine::one_land;
+use super::steering::is_limit;
 use super::{Answer, Ask};
 use crate::games::{Nimber, Outcome};
 use crate::pipeline::RunError;
@@ -101,7 +102,11 @@ impl Divider for NimberDivider {
         let root = couple(&self.table, land, heap)?;
         let budget = split::budget(self.table.work(&root.land), crew.threads);
         let budget = budget.min(*crew.budgets.end()).max(*crew.budgets.start());
-        Ok(match self.splitter.split(&root, budget, unit.id)? {
+        let split = self.splitter.split(&root, budget, unit.id);
+        if unit.course.optional && split.as_ref().is_err_and(is_limit) {
+            return Ok(Share::Answered(Vec::new()));
+        }
+        Ok(match split? {
             Split::Settled(outcome) => Share::Answered(self.answer(&root, outcome)),
             Split::Busy => Share::Busy,
             Split::Again => Share::Again,
@@ -109,13 +114,18 @@ impl Divider for NimberDivider {
                 let land = &self.table.game().write(&leaf.land);
                 let question = codec::encode(&Ask::Couple { land, heap: leaf.heap });
                 self.loans.insert(unit.id, (root, leaf));
-                Share::Part(Unit { id: unit.id, question, budget })
+                Share::Part(Unit { question, budget, ..unit.clone() })
             }
         })
     }
 
     fn take_back(&mut self, reply: &Reply, mut bytes: &[u8]) -> Result<Option<Vec<u8>>, RunError> {
         let Some((root, leaf)) = self.loans.remove(&reply.id) else { return Ok(None) };
+        if reply.answer == Ok(Some(Vec::new())) {
+            // A focus has met a limit, and opening its leaf meets it again.
+            let _ = self.splitter.take_back(reply.id, reply.expansions, &[]);
+            return Ok(Some(Vec::new()));
+        }
         let mut outline = Vec::new();
         while !bytes.is_empty() {
             let SketchRecord { hint, ruled_out } = codec::take(&mut bytes)?;
