@@ -35,7 +35,8 @@ STEPS |= {"twin_odds": 0.7, "twin_cost": 0.4}
 STEPS |= {"corners": 0.04, "heap": 0.25, "floor": 1.0, "switch": 0.5, "overlap": 0.5, "split": 0.4}
 
 # learn:SPOTS:EXPANSIONS searches games of up to that many spots. blend:SPOTS:GENERATIONS.
-PLAN = "learn:14:150000 learn:18:200000 learn:20:300000"
+PLAN = "learn:14:150000 learn:18:200000 learn:20:300000 learn:26:600000 blend:24:10"
+PLAN += " learn:30:1000000 learn:36:1500000"
 REMEMBERED_STEPS = 12
 # A new land costs about this share of an expansion, for its guess and its memory.
 LAND_COST = 0.15

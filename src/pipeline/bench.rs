@@ -21,6 +21,8 @@ use crate::store::{Frame, Kind, NimberRecord, Sample, Writer};
 
 const SPOTS: u8 = 63;
 const EXPANSIONS: u64 = 30_000;
+/// The solved lands grow by a few characters as a run goes on.
+const LONGER: u64 = 6;
 const RULES: &str = "a benchmark, whose values mean nothing";
 
 #[derive(Serialize)]
@@ -65,14 +67,21 @@ fn write_facts(writer: &mut Writer, count: u64) -> Result<u64, RunError> {
     let (mut pool, seen) = (solved_lands(count)?, table());
     let (mut random, mut children, mut simple) =
         (fastrand::Rng::with_seed(0), Children::default(), Vec::new());
+    // Random moves make longer lands than a search solves, so the mean length is held down.
+    let lengths: usize = pool.iter().map(|land| Sprouts.write(land).len()).sum();
+    let most_mean = (lengths / pool.len()) as u64 + LONGER;
     let (mut frames, mut written, mut characters) = (Vec::new(), 0, 0);
     while written < count && !pool.is_empty() {
         children.clear();
         Sprouts.moves(&pool.swap_remove(random.usize(..pool.len())), &mut children);
         for land in children.iter().flatten() {
-            let plain = Sprouts.simplify(land, &mut simple).is_none();
-            if plain && written < count && seen.learn(land, Nimber::ZERO)? {
-                let text = Sprouts.write(land);
+            let text = Sprouts.write(land);
+            let wanted =
+                written < count && characters + text.len() as u64 <= most_mean * (written + 1);
+            if wanted
+                && Sprouts.simplify(land, &mut simple).is_none()
+                && seen.learn(land, Nimber::ZERO)?
+            {
                 Frame::pack(
                     &mut frames,
                     Kind::NIMBERS,
@@ -80,8 +89,7 @@ fn write_facts(writer: &mut Writer, count: u64) -> Result<u64, RunError> {
                     &NimberRecord { land: &text, nimber: 0 },
                 );
                 (written, characters) = (written + 1, characters + text.len() as u64);
-                // A thin pool keeps the lands near those that the search solved.
-                pool.extend((written % 8 == 0).then(|| land.into()));
+                pool.extend((written % 2 == 0).then(|| land.into()));
             }
         }
         frames.drain(..frames.len().saturating_sub(1)).for_each(|frame| writer.add_facts(&frame));

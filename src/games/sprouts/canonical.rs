@@ -5,6 +5,8 @@
 //! their first corners. Ties go to the order of the input, so a key always gives itself again. They
 //! are nearly always symmetries; the rare others give a land a second key, which costs only time.
 
+use bytemuck::Zeroable;
+
 use super::drawing::{Drawing, FIRST_LETTER};
 use super::key::{BOUNDARY, CLOSE, FAR, FAR_STEP, LONE, OPEN, REGION};
 use super::shape::{Corner, Cycle, MANY_LONE, NAMED, Shape};
@@ -12,7 +14,7 @@ use super::slots::Slots;
 use crate::games::Children;
 
 /// One way round a boundary.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Zeroable)]
 struct Reading {
     /// Equal for readings with equal colours, and lower for shorter boundaries.
     rank: u64,
@@ -20,7 +22,7 @@ struct Reading {
     len: u16,
 }
 
-#[derive(Default)]
+#[derive(Zeroable)]
 pub struct Canonical {
     shape: Shape,
     /// The keys of the last position's lands, one after another, and where each ends.

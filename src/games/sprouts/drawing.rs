@@ -1,5 +1,7 @@
 //! A position as flat lists of regions, boundaries and corners, reduced or not.
 
+use bytemuck::Zeroable;
+
 use super::slots::Slots;
 
 /// What stands at a corner of a boundary: a constant below, or a letter from [`FIRST_LETTER`] on.
@@ -18,7 +20,7 @@ pub const FIRST_LETTER: Spot = 3;
 pub const FEW_LIVES: u8 = 3;
 
 /// A range of corners.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Zeroable)]
 pub struct Boundary {
     pub start: u16,
     pub end: u16,
@@ -32,7 +34,7 @@ impl Boundary {
 }
 
 /// A range of boundaries, and the lone spots beside them.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Zeroable)]
 pub struct Region {
     pub start: u16,
     pub end: u16,
@@ -43,7 +45,7 @@ pub struct Region {
     pub edited: bool,
 }
 
-#[derive(Default)]
+#[derive(Zeroable)]
 pub struct Drawing {
     pub corners: Slots<Spot>,
     pub boundaries: Slots<Boundary>,

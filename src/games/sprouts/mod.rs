@@ -23,6 +23,7 @@ use std::cell::RefCell;
 use super::{Children, Game, Guess, Land, MOST_MOVES, Nimber, PositionError, Recall, Temper};
 use canonical::Canonical;
 use drawing::Drawing;
+use slots::Sparse;
 #[cfg(feature = "tuning")]
 pub use {guide::Guide, guide::train::Trainer, guided::GuidedSprouts};
 
@@ -35,22 +36,22 @@ pub struct Sprouts;
 
 #[derive(Default)]
 struct Scratch {
-    drawing: Drawing,
-    canonical: Canonical,
+    drawing: Sparse<Drawing>,
+    canonical: Sparse<Canonical>,
     parsed: Children,
     workings: guide::Workings,
 }
 
 thread_local! {
-    static SCRATCH: RefCell<Box<Scratch>> = RefCell::default();
+    static SCRATCH: RefCell<Scratch> = RefCell::default();
     /// Apart from the rest, because lands are simplified while moves are being made.
-    static LIMBS: RefCell<Box<limbs::Limbs>> = RefCell::default();
+    static LIMBS: RefCell<limbs::Limbs> = RefCell::default();
 }
 
 impl Game for Sprouts {
     fn parse(&self, text: &str) -> Result<Vec<Land>, PositionError> {
         let lands: Vec<Land> = SCRATCH.with_borrow_mut(|scratch| {
-            let Scratch { drawing, canonical, parsed, .. } = &mut **scratch;
+            let Scratch { drawing, canonical, parsed, .. } = scratch;
             parse::read(text, drawing)?;
             parsed.clear();
             canonical.add(drawing, parsed);
@@ -100,9 +101,11 @@ impl Game for Sprouts {
     }
 
     fn too_wide(&self, land: &[u8]) -> bool {
-        // A shorter key has too few boundaries and corners to come near the limit.
-        const SURELY_NARROW: usize = 24;
-        land.len() > SURELY_NARROW
+        // A quick bound that nearly every land passes: lone spots, other boundaries and two corners.
+        let boundaries = land.iter().filter(|&&byte| byte == key::BOUNDARY).count().min(32);
+        let lone = land.iter().max().map_or(0, |&most| u64::from(most));
+        let corners = land.len().min(1 << 10) as u64;
+        ((lone + 2) * corners * corners) << boundaries > MOST_MOVES as u64
             && with_drawing(land, |drawing, _| moves::count(drawing)) > MOST_MOVES as f32
     }
 

@@ -3,6 +3,8 @@
 //! Colours are hashes, and they only choose among the ways to write a land. A collision can give
 //! one land two keys, but never two lands one key.
 
+use bytemuck::Zeroable;
+
 use super::drawing::{DEAD, Drawing, FEW_LIVES, FIRST_LETTER, Region, Spot, TWO};
 use super::slots::Slots;
 
@@ -19,7 +21,7 @@ pub const MANY_LONE: u8 = 3;
 /// Each round lets a letter see one region further.
 const ROUNDS: usize = 2;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Zeroable)]
 pub struct Corner {
     pub colour: u32,
     pub spot: Spot,
@@ -30,7 +32,7 @@ pub struct Corner {
     pub region: u16,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Zeroable)]
 pub struct Cycle {
     pub start: u16,
     pub end: u16,
@@ -38,7 +40,7 @@ pub struct Cycle {
     colour: u32,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Zeroable)]
 pub struct Face {
     pub start: u16,
     pub end: u16,
@@ -48,7 +50,7 @@ pub struct Face {
 }
 
 /// Boundaries become cycles and regions become faces once they are reduced.
-#[derive(Default)]
+#[derive(Zeroable)]
 pub struct Shape {
     pub corners: Slots<Corner>,
     pub cycles: Slots<Cycle>,

@@ -37,19 +37,22 @@ fn pack(land: &[u8]) -> Option<SmallVec<[u8; 64]>> {
     if 2 * large > land.len() || land.contains(&u8::MAX) {
         return None;
     }
-    let mut packed = smallvec![u8::MAX; (land.len() + 2 * large).div_ceil(2).max(INLINE)];
-    let (bytes, mut halves) = (&mut packed[..], 0);
-    let mut push = |half: u8| {
-        bytes[halves / 2] ^= (ESCAPE ^ half) << (4 * (halves % 2));
-        halves += 1;
-    };
+    let mut halves: SmallVec<[u8; 128]> =
+        smallvec![ESCAPE; (land.len() + 2 * large + 1).max(2 * INLINE)];
+    let (all, mut at) = (&mut halves[..], 0);
     for &byte in land {
         if byte >= ESCAPE {
-            push(ESCAPE);
-            push(byte >> 4);
+            all[at + 1] = byte >> 4;
+            at += 2;
         }
-        push(byte & 15);
+        all[at] = byte & 15;
+        at += 1;
     }
+    let mut packed = smallvec![0; all.len() / 2];
+    packed
+        .iter_mut()
+        .zip(all.as_chunks().0)
+        .for_each(|(byte, [low, high])| *byte = low | high << 4);
     Some(packed)
 }
 

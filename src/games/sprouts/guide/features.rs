@@ -5,7 +5,7 @@
 
 use crate::games::sprouts::drawing::{Drawing, FIRST_LETTER, ONE, Region};
 use crate::games::sprouts::shape::mix;
-use crate::games::sprouts::slots::Slots;
+use crate::games::sprouts::slots::{Slots, Sparse};
 
 /// The kinds of contact between two regions: by 1, 2, 3 or more letters, with or without lone spots
 /// on the far side.
@@ -21,7 +21,7 @@ pub struct Contact {
     pub kind: u8,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, bytemuck::Zeroable)]
 struct Outline {
     /// A hash of the region's boundaries, in which all letters to other regions look alike.
     shape: u32,
@@ -38,10 +38,10 @@ pub struct Features {
     pub contacts: Vec<Contact>,
     /// The lone spots of each region.
     pub lone: Vec<u8>,
-    marks: Slots<u32>,
-    first_corner: Slots<u16>,
-    boundary_shapes: Slots<u32>,
-    outlines: Slots<Outline>,
+    marks: Sparse<Slots<u32>>,
+    first_corner: Sparse<Slots<u16>>,
+    boundary_shapes: Sparse<Slots<u32>>,
+    outlines: Sparse<Slots<Outline>>,
 }
 
 #[inline(always)]

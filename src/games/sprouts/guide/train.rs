@@ -13,6 +13,7 @@ use super::weights::{ROWS, STEP, row};
 use crate::games::lesson::Lesson;
 use crate::games::sprouts::drawing::Drawing;
 use crate::games::sprouts::key;
+use crate::games::sprouts::slots::Sparse;
 
 const BATCH: usize = 256;
 const DENSE_RATE: f32 = 0.002;
@@ -42,7 +43,7 @@ pub struct Trainer {
     steps: i32,
     /// How far a couple that was given up counts as a win.
     given_up: f32,
-    drawing: Box<Drawing>,
+    drawing: Sparse<Drawing>,
     features: Box<Features>,
     pass: Pass,
     slopes: [Vec<Vector>; 2],
@@ -60,7 +61,7 @@ impl Trainer {
             moments: [zero(), zero()],
             steps: 0,
             given_up,
-            drawing: Box::default(),
+            drawing: Sparse::default(),
             features: Box::default(),
             pass: Pass::default(),
             slopes: Default::default(),

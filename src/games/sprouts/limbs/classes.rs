@@ -16,6 +16,7 @@ use foldhash::HashMap;
 
 use crate::games::sprouts::canonical::Canonical;
 use crate::games::sprouts::drawing::{DEAD, Drawing, FIRST_LETTER, TWO};
+use crate::games::sprouts::slots::Sparse;
 use crate::games::sprouts::{key, moves};
 use crate::games::{Children, Land, Nimber};
 
@@ -49,8 +50,8 @@ pub struct Classes {
     /// By the nimbers that a limb leaves when it uses the port, relative to its own when closed.
     by_closing: HashMap<u64, Vec<u32>>,
     values: HashMap<Land, Value>,
-    drawing: Box<Drawing>,
-    canonical: Box<Canonical>,
+    drawing: Sparse<Drawing>,
+    canonical: Sparse<Canonical>,
 }
 
 impl Classes {
@@ -59,8 +60,8 @@ impl Classes {
             classes: vec![Class::default()],
             by_closing: HashMap::default(),
             values: HashMap::default(),
-            drawing: Box::default(),
-            canonical: Box::default(),
+            drawing: Sparse::default(),
+            canonical: Sparse::default(),
         }
     }
 

@@ -11,21 +11,22 @@ mod span;
 use super::canonical::Canonical;
 use super::drawing::{Boundary, Drawing, FIRST_LETTER};
 use super::key;
+use super::slots::Sparse;
 use crate::games::{Children, Nimber};
 use catalogue::Replacement;
 use span::Span;
 
 /// A replacement can make a larger limb small enough to be replaced in turn.
 const PASSES: usize = 4;
-const CACHE_BITS: u32 = 13;
+const CACHE_BITS: u32 = 12;
 
 /// One thread's storage.
 pub struct Limbs {
     /// The catalogue's answers by the code of a span. A new answer takes the place of an old one.
     cache: Vec<(u128, Option<Replacement>)>,
-    model: Drawing,
-    drawing: Drawing,
-    canonical: Canonical,
+    model: Sparse<Drawing>,
+    drawing: Sparse<Drawing>,
+    canonical: Sparse<Canonical>,
     rewritten: Children,
 }
 
@@ -33,9 +34,9 @@ impl Default for Limbs {
     fn default() -> Limbs {
         Limbs {
             cache: vec![(0, None); 1 << CACHE_BITS],
-            model: Drawing::default(),
-            drawing: Drawing::default(),
-            canonical: Canonical::default(),
+            model: Sparse::default(),
+            drawing: Sparse::default(),
+            canonical: Sparse::default(),
             rewritten: Children::default(),
         }
     }
