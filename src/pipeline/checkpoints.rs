@@ -129,5 +129,15 @@ impl Checkpoints {
 
 /// The error that ends a run which cannot save.
 pub fn unsaved(error: StoreError) -> RunError {
-    RunError::Failed(format!("{error}. What was saved before is intact: make room, then resume"))
+    use std::io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
+    match &error {
+        StoreError::Write { source, .. }
+            if [StorageFull, QuotaExceeded, FileTooLarge].contains(&source.kind()) =>
+        {
+            RunError::Failed(format!(
+                "{error}. What was saved before is intact: make room, then resume"
+            ))
+        }
+        _ => RunError::failed(error),
+    }
 }

@@ -11,6 +11,9 @@ pub enum RunError {
     Job(#[from] JobError),
     #[error(transparent)]
     Store(#[from] StoreError),
+    /// One target cannot be solved within the limits. The others may be.
+    #[error("{0}")]
+    OutOfReach(String),
     /// The search failed, or two values for one position met.
     #[error("{0}")]
     Failed(String),
@@ -24,7 +27,11 @@ impl RunError {
 
 impl From<SearchError> for RunError {
     fn from(error: SearchError) -> RunError {
-        RunError::failed(error)
+        if error.spares_others() {
+            RunError::OutOfReach(error.to_string())
+        } else {
+            RunError::failed(error)
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! One process's turn at a run: open the folder, load it, search until done or told to stop,
 //! and save.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -15,7 +16,7 @@ use super::steering::{Helm, Ship};
 use super::transport::{Local, Network, News, Post, Transport};
 use super::workload::{Engine, Resources};
 use super::{Ledger, Results, RunError, Signals, Snapshot, Watcher, Workload};
-use crate::store::{SavedRun, StoreError, Writer};
+use crate::store::{SavedRun, StoreError, Writer, read_job};
 
 /// How often signals, the clock, the disk and the display are looked after.
 const TICK: Duration = Duration::from_millis(50);
@@ -55,7 +56,10 @@ pub fn run(
     let allowance = Allowance::divide(settings, workload.targets())?.less(reserve);
     memory::return_large_blocks();
     let open = |path| Writer::open(path, workload.rules(), request.job.to_stored());
+    let dropped =
+        request.folder.and_then(|folder| dropped_targets(folder, request.job, &*workload));
     let mut folder = request.folder.map(open).transpose()?;
+    dropped.inspect(|warning| watcher.warn(warning));
     let mut results = Results { workload, ledger: Ledger::default() };
     if let Some((_, saved)) = &mut folder {
         saved.warnings.iter().for_each(|warning| watcher.warn(warning));
@@ -81,6 +85,20 @@ pub fn run(
     let Turn { engine, .. } = turn;
     let _ = std::thread::Builder::new().spawn(move || drop(engine));
     Ok((results, ending))
+}
+
+/// A warning, if the job that a folder holds has targets that the new job lacks.
+fn dropped_targets(folder: &Path, job: &Job, workload: &dyn Workload) -> Option<String> {
+    let stored = read_job(folder).ok().filter(|stored| *stored != job.to_stored())?;
+    let before = Job::from_stored(&stored, folder).ok()?.workload().ok()?;
+    let kept: HashSet<&str> = workload.targets().iter().map(|target| &*target.name).collect();
+    let mut dropped = before.targets().iter().filter(|target| !kept.contains(&*target.name));
+    let (first, more) = (quote(&dropped.next()?.name), dropped.count());
+    Some(format!(
+        "{first} and {more} more targets are no longer in the job of {}. \
+         Their results are kept: repeat the earlier command to go on with them",
+        folder.display()
+    ))
 }
 
 struct Turn<'a> {
@@ -176,6 +194,9 @@ impl Turn<'_> {
             if let Some(reply) =
                 transport.receive(tick.saturating_duration_since(Instant::now()))?
             {
+                if let Some(cause) = &reply.out_of_reach {
+                    self.set_aside(reply.id, cause, watcher);
+                }
                 self.helm.absorb(&mut self.coordinator, reply)?;
             }
             if Instant::now() >= tick {
@@ -184,6 +205,13 @@ impl Turn<'_> {
             }
         }
         Ok(())
+    }
+
+    fn set_aside(&mut self, unit: u64, cause: &str, watcher: &mut dyn Watcher) {
+        if let Some(target) = self.coordinator.set_aside(unit) {
+            watcher.warn(&format!("set aside the target {}: {cause}", quote(target)));
+            self.aside += 1;
+        }
     }
 
     fn take_news(
@@ -195,11 +223,7 @@ impl Turn<'_> {
             match news {
                 News::Note(text) => watcher.note(&text),
                 News::Warning(text) => watcher.warn(&text),
-                News::SetAside { unit, cause } => {
-                    let Some(target) = self.coordinator.set_aside(unit) else { continue };
-                    watcher.warn(&format!("set aside the target {}: {cause}", quote(target)));
-                    self.aside += 1;
-                }
+                News::SetAside { unit, cause } => self.set_aside(unit, &cause, watcher),
                 News::Failed(error) => return Err(error),
             }
         }

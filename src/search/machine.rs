@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
+use rustix::process::{Resource, getrlimit};
 use rustix::time::{ClockId, clock_gettime};
 
 /// The cores that this process may use.
@@ -11,13 +12,21 @@ pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
-/// The memory cap when none is given: three quarters of the machine's or the cgroup's memory.
+/// The memory cap when none is given: three quarters of what the machine, the cgroup and `ulimit`
+/// allow.
 pub fn default_memory() -> u64 {
     const UNKNOWN_MACHINE: u64 = 4 << 30;
     let machine = kibibytes("/proc/meminfo", "MemTotal:").unwrap_or(UNKNOWN_MACHINE);
     let membership = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
     let cgroup = cgroup_limit(Path::new("/sys/fs/cgroup"), &membership);
-    machine.min(cgroup.unwrap_or(u64::MAX)) / 4 * 3
+    machine.min(cgroup.unwrap_or(u64::MAX)).min(address_space()) / 4 * 3
+}
+
+/// The addresses that one table may take under `ulimit -v` or `-d`. Stacks and the allocator's
+/// arenas take many more addresses than memory, so most are left to them.
+pub fn address_space() -> u64 {
+    let limits = [Resource::As, Resource::Data].map(|resource| getrlimit(resource).current);
+    limits.into_iter().flatten().min().map_or(u64::MAX, |limit| limit / 4)
 }
 
 /// The tightest limit of the process's cgroups and their ancestors, in version 1 or 2.

@@ -24,6 +24,8 @@ pub enum StoreError {
     RulesLost(PathBuf),
     #[error("{0} is in use by another sprig process: `sprig status` shows how far it is")]
     Busy(PathBuf),
+    #[error("{0} was replaced while this run was using it, so the run cannot be saved there")]
+    Replaced(PathBuf),
     #[error("{path} holds \"{found}\", not \"{wanted}\": choose another folder")]
     OtherRules { path: PathBuf, found: String, wanted: String },
     #[error(

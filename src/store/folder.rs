@@ -73,6 +73,11 @@ impl SavedRun {
         })?;
         run.read_file(HINTS, usize::MAX, |_, _| {})?;
         run.count_facts()?;
+        if run.fact_count > 0 && run.length(JOURNAL) == 0 && !running {
+            let journal = path.join(JOURNAL);
+            let cure = "a resume works the results out again from the nimbers";
+            run.warnings.push(format!("{} is missing or empty: {cure}", journal.display()));
+        }
         Ok(run)
     }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::StoreError;
 
-const FILE: &str = "lock";
+pub const FILE: &str = "lock";
 /// `is_held` takes the lock for an instant, and a killed process holds it while its memory is
 /// freed. Neither should turn a new run away.
 const PATIENCE: u32 = 50;

@@ -2,7 +2,8 @@
 //! a new one, sync it and rename it.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Seek, Write};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use super::scan::Damage;
@@ -22,7 +23,7 @@ pub struct Log {
 
 impl Log {
     pub fn open(path: &Path, header: &Frame) -> Result<Log, StoreError> {
-        let file = File::options().create(true).append(true).open(path);
+        let file = File::options().create(true).read(true).append(true).open(path);
         let file = file.map_err(StoreError::writing(path))?;
         let length = file.metadata().map_err(StoreError::reading(path))?.len();
         let (path, header) = (path.to_path_buf(), header.clone());
@@ -50,6 +51,24 @@ impl Log {
             replace(&self.path, &self.header, &mut intact)?;
         }
         *self = Log::open(&self.path, &self.header)?;
+        Ok(())
+    }
+
+    /// If the file was deleted, writes it again from the open one, which still has every byte.
+    pub fn restore(&mut self) -> Result<(), StoreError> {
+        if is_in_place(&self.file, &self.path)? {
+            return Ok(());
+        }
+        let (draft, mut old) = (self.path.with_extension("new"), &self.file);
+        let mut copy = || {
+            let mut new = File::create(&draft)?;
+            old.rewind()?;
+            io::copy(&mut old, &mut new)?;
+            new.sync_data()?;
+            fs::rename(&draft, &self.path)?;
+            File::options().read(true).append(true).open(&self.path)
+        };
+        self.file = copy().map_err(StoreError::writing(&self.path))?;
         Ok(())
     }
 
@@ -86,6 +105,17 @@ impl Log {
     pub fn sync(&mut self) -> Result<(), StoreError> {
         let flushed = self.flush();
         flushed.and(self.file.sync_data().map_err(StoreError::writing(&self.path)))
+    }
+}
+
+/// Whether an open file is still at its path. It is an error if another file is there.
+pub fn is_in_place(file: &File, path: &Path) -> Result<bool, StoreError> {
+    let own = file.metadata().map_err(StoreError::reading(path))?;
+    match path.metadata() {
+        Ok(found) if (found.dev(), found.ino()) == (own.dev(), own.ino()) => Ok(true),
+        Ok(_) => Err(StoreError::Replaced(path.to_path_buf())),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
+        Err(error) => Err(StoreError::reading(path)(error)),
     }
 }
 

@@ -14,7 +14,8 @@ pub struct Writer {
     facts: Log,
     journal: Log,
     fact_count: u64,
-    _lock: File,
+    job: Frame,
+    lock: File,
 }
 
 impl Writer {
@@ -40,16 +41,15 @@ impl Writer {
 
         let program = concat!("sprig ", env!("CARGO_PKG_VERSION")).to_string();
         let header = Frame::of(Kind::HEADER, &Header { rules: rules.to_string(), program });
-        if saved.job.take().as_ref() != Some(&job) || saved.intact_jobs < JOBS.len() {
-            let job = Frame { kind: Kind::JOB, count: 1, payload: job.into_bytes() };
-            for name in JOBS {
-                log::replace(&path.join(name), &header, &mut std::iter::once(Ok(job.clone())))?;
-            }
+        let rewrite = saved.job.take().as_ref() != Some(&job) || saved.intact_jobs < JOBS.len();
+        let job = Frame { kind: Kind::JOB, count: 1, payload: job.into_bytes() };
+        for name in JOBS.iter().filter(|_| rewrite) {
+            log::replace(&path.join(name), &header, &mut std::iter::once(Ok(job.clone())))?;
         }
         let facts = Log::open(&path.join(FACTS), &header)?;
         let journal = Log::open(&path.join(JOURNAL), &header)?;
         let fact_count = saved.fact_count;
-        let mut writer = Writer { path, header, facts, journal, fact_count, _lock: lock };
+        let mut writer = Writer { path, header, facts, journal, fact_count, job, lock };
         if let Err(error) = writer.mend(&saved) {
             saved.warnings.push(format!("the damage stays for now: {error}"));
         }
@@ -110,9 +110,21 @@ impl Writer {
         self.journal.flush().and(self.facts.flush())
     }
 
+    /// Puts back whatever was deleted under the live run, up to the whole folder.
+    fn restore(&mut self) -> Result<(), StoreError> {
+        if !log::is_in_place(&self.lock, &self.path.join(lock::FILE))? {
+            fs::create_dir_all(&self.path).map_err(StoreError::writing(&self.path))?;
+            self.lock = lock::acquire(&self.path)?;
+        }
+        for path in JOBS.map(|name| self.path.join(name)).iter().filter(|path| !path.exists()) {
+            log::replace(path, &self.header, &mut std::iter::once(Ok(self.job.clone())))?;
+        }
+        self.journal.restore().and(self.facts.restore())
+    }
+
     /// Makes what was added survive a power cut, and logs `sample` with the totals of facts.
     pub fn checkpoint(&mut self, sample: Sample) -> Result<(), StoreError> {
-        let facts = self.facts.sync();
+        let facts = self.facts.sync().and(self.restore());
         if facts.is_ok() {
             let sample =
                 Sample { facts: self.fact_count, fact_bytes: self.facts.length(), ..sample };

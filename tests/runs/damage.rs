@@ -49,7 +49,7 @@ fn any_one_file_may_be_cut_or_lost() {
             damaged.remove(name);
             damaged.extend(length.map(|length| (name.clone(), bytes[..length].to_vec())));
             write_folder(&scratch, &damaged);
-            if name == "facts.sprig" {
+            if name == "facts.sprig" || (name == "journal.sprig" && length < Some(1)) {
                 assert_eq!(status(&scratch, "damaged"), true, "cut to {length:?}");
             }
             assert_eq!(outcomes(&scratch.json(&["resume", "run"], 0)), published(10));

@@ -107,11 +107,72 @@ fn a_run_outlasts_a_disk_that_is_full_for_a_while() {
 #[test]
 fn the_process_stays_inside_a_small_cap() {
     let scratch = Scratch::new();
-    let live = Live::start(&scratch, &[&ENDLESS[..], &["--memory", "32M"]].concat());
-    wait_until(|| status(&scratch, "expansions").as_u64() > Some(40_000));
-    let figures = std::fs::read_to_string(format!("/proc/{}/status", live.pid().as_raw_nonzero()));
-    let figures = figures.unwrap();
-    let peak = figures.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
-    let peak: u64 = peak.trim().trim_end_matches(" kB").parse().unwrap();
-    assert!(peak <= 32 << 10, "{peak} kB");
+    for (threads, cap) in [("2", 32), ("16", 64)] {
+        let memory = format!("{cap}M");
+        let live = Live::start(
+            &scratch,
+            &[
+                &ENDLESS[..5],
+                &["--threads", threads, "--memory", &memory, "--checkpoint-every", "1s"],
+            ]
+            .concat(),
+        );
+        let before = status(&scratch, "expansions").as_u64().unwrap_or(0);
+        wait_until(|| status(&scratch, "expansions").as_u64() > Some(before + 20_000));
+        let figures =
+            std::fs::read_to_string(format!("/proc/{}/status", live.pid().as_raw_nonzero()));
+        let figures = figures.unwrap();
+        let peak = figures.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
+        let peak: u64 = peak.trim().trim_end_matches(" kB").parse().unwrap();
+        assert!(peak <= cap << 10, "{peak} kB on {threads} threads");
+    }
+}
+
+#[test]
+fn a_limit_on_addresses_lowers_the_default_cap() {
+    let (scratch, mut command) = (Scratch::new(), Command::new("sh"));
+    command.args(["-c", "ulimit -v 540000 && exec \"$0\" \"$@\"", env!("CARGO_BIN_EXE_sprig")]);
+    let ran = command
+        .args(["sprouts", "solve", "1..8", "--threads", "4"])
+        .current_dir(scratch.path(""))
+        .output()
+        .unwrap();
+    assert_eq!(ran.status.code(), Some(0), "{}", String::from_utf8_lossy(&ran.stderr));
+}
+
+#[test]
+fn a_target_with_too_many_moves_holds_up_no_other() {
+    let (scratch, wide) = (Scratch::new(), "0*6.1.2.12.22.11.112.122.222.111.1a1a");
+    let ran = scratch.run(&["sprouts", "solve", wide, "1..12", "--memory", "32M", "--json"], 1);
+    assert!(
+        ran.stderr.contains("set aside") && ran.stderr.contains("larger --memory"),
+        "{}",
+        ran.stderr
+    );
+    let rows: Vec<_> = ran.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(outcomes(&rows), [vec!["unknown"], published(12)].concat());
+}
+
+#[test]
+fn a_folder_that_is_deleted_under_a_live_run_comes_back_whole() {
+    let scratch = Scratch::new();
+    let live = Live::start(&scratch, &ENDLESS);
+    wait_until(|| status(&scratch, "solved") == 8);
+    let before = nimbers(&scratch);
+    live.signal(Signal::STOP);
+    wait_until(|| std::fs::remove_dir_all(scratch.path("run")).is_ok());
+    live.signal(Signal::CONT);
+    wait_until(|| scratch.path("run/hints.sprig").exists());
+    assert_eq!(live.stop(Signal::TERM), Some(3));
+    assert!(nimbers(&scratch) >= before && status(&scratch, "damaged") == false);
+    assert_eq!(outcomes(&scratch.json(&["report", "run"], 0))[..8], published(8));
+}
+
+#[test]
+fn a_job_that_drops_targets_says_so() {
+    let scratch = Scratch::new();
+    solve(&scratch, "1..6");
+    let solve = |targets| scratch.run(&["sprouts", "solve", targets, "--out", "run"], 0).stderr;
+    assert!(solve("2").contains("4 more targets are no longer in the job"));
+    assert!(!solve("1..7").contains("no longer"));
 }

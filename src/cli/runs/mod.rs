@@ -78,7 +78,7 @@ impl From<RunError> for Failure {
         match error {
             RunError::Job(error) => error.into(),
             RunError::Store(error) => error.into(),
-            RunError::Failed(cause) => Failure::Failed(cause),
+            RunError::Failed(cause) | RunError::OutOfReach(cause) => Failure::Failed(cause),
         }
     }
 }

@@ -33,6 +33,8 @@ pub struct Reply {
     pub id: u64,
     /// None if the question is still open. An error ends the run.
     pub answer: Result<Option<Vec<u8>>, String>,
+    /// Why the question cannot be answered within the limits. Its target is then set aside.
+    pub out_of_reach: Option<String>,
     pub expansions: u64,
     pub seconds: f64,
 }
@@ -40,7 +42,7 @@ pub struct Reply {
 impl Reply {
     /// For a unit that nothing was spent on.
     pub fn unfinished(id: u64) -> Reply {
-        Reply { id, answer: Ok(None), expansions: 0, seconds: 0.0 }
+        Reply { id, answer: Ok(None), out_of_reach: None, expansions: 0, seconds: 0.0 }
     }
 }
 
@@ -52,12 +54,23 @@ impl Unit {
             worker.steer(&self.course);
             worker.work(&self.question, self.budget, stop)
         });
+        let mut out_of_reach = None;
         let (answer, expansions) = match catch_unwind(work) {
             Ok(Ok(attempt)) => (Ok(attempt.answer), attempt.expansions),
+            Ok(Err(RunError::OutOfReach(cause))) => {
+                out_of_reach = Some(cause);
+                (Ok(None), 0)
+            }
             Ok(Err(error)) => (Err(error.to_string()), 0),
             Err(_) => (Err("a worker crashed, which is a fault in sprig".to_string()), 0),
         };
-        Reply { id: self.id, answer, expansions, seconds: start.elapsed().as_secs_f64() }
+        Reply {
+            id: self.id,
+            answer,
+            out_of_reach,
+            expansions,
+            seconds: start.elapsed().as_secs_f64(),
+        }
     }
 }
 

@@ -4,6 +4,7 @@
 //! guessed or stored.
 
 use std::hint::black_box;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use foldhash::HashSet;
 use smallvec::SmallVec;
@@ -17,11 +18,10 @@ use crate::games::{Children, Guess, Nimber};
 
 /// A seed scales each first estimate by up to this share, either way.
 const NOISE: f32 = 0.03;
-/// After a land with more children than this, the storage for them is given back.
-const MANY_CHILDREN: u32 = 4096;
-
-/// The children of one land may take one part in this many of the table's memory, or these bytes.
-/// That much is within what a run sets aside beside the table.
+/// Any searcher may have a list of children of this size, and one at a time a longer one.
+const SHORT_LIST_BYTES: u64 = 128 << 10;
+/// A long list may take one part in this many of the table's memory, or these bytes. That much is
+/// within what a run sets aside beside the table.
 const LIST_SHARE: u64 = 32;
 const LEAST_LIST_BYTES: u64 = 1 << 19;
 
@@ -57,6 +57,11 @@ impl Expander {
         Expander { seed: hash(&seed.to_le_bytes()), ..Expander::default() }
     }
 
+    /// The land that was expanded last.
+    pub fn key(&self) -> &[u8] {
+        &self.key
+    }
+
     /// Afterwards the node has a list of children, or `heap` is ruled out.
     pub fn expand(
         &mut self,
@@ -65,39 +70,66 @@ impl Expander {
         id: Id,
         heap: Nimber,
     ) -> Result<(), Halt> {
+        self.expand_unless(table, graph, id, heap, &AtomicBool::new(false))
+    }
+
+    /// The same, but gives up on a land with very many moves once `stop` is set.
+    pub fn expand_unless(
+        &mut self,
+        table: &Table,
+        graph: &Graph,
+        id: Id,
+        heap: Nimber,
+        stop: &AtomicBool,
+    ) -> Result<(), Halt> {
         graph.read_key(id, &mut self.key);
         if table.game().too_wide(&self.key) {
             return Err(Halt::Failed(SearchError::TooWide { land: table.game().write(&self.key) }));
         }
-        if self.list.met.len() > MANY_CHILDREN {
+        let Expander { key, children, list, .. } = self;
+        let most_bytes = (table.memory() / LIST_SHARE).max(LEAST_LIST_BYTES);
+        let (mut permit, mut cut_short) = (None, false);
+        list.clear();
+        table.game().moves_until(key, children, &mut |children| {
+            let answered = list.add(table, graph, children).has(heap);
+            if list.bytes() > SHORT_LIST_BYTES {
+                permit.get_or_insert_with(|| table.long_list.lock());
+                cut_short |= stop.load(Relaxed) || list.bytes() > most_bytes;
+            }
+            answered || cut_short
+        });
+        let expanded = match rule_out(table, graph, id, list.values) {
+            Err(error) => Err(Halt::Failed(error)),
+            Ok(ruled_out) if ruled_out.has(heap) => Ok(()),
+            Ok(_) if list.bytes() > most_bytes => {
+                Err(Halt::Failed(SearchError::ManyMoves { land: table.game().write(key) }))
+            }
+            Ok(_) if cut_short => Ok(()),
+            Ok(_) => list.store(table, graph, id, self.seed),
+        };
+        if permit.is_some() {
             (self.children, self.list) = Default::default();
         }
-        let Expander { key, children, list, .. } = self;
-        list.clear();
-        let most_bytes = (table.memory() / LIST_SHARE).max(LEAST_LIST_BYTES);
-        table.game().moves_until(key, children, &mut |children| {
-            list.add(table, graph, children).has(heap) || list.bytes() > most_bytes
-        });
-        if rule_out(table, graph, id, list.values).map_err(Halt::Failed)?.has(heap) {
-            return Ok(());
-        } else if list.bytes() > most_bytes {
-            return Err(Halt::Failed(table.full()));
-        }
-        let mut room = Room { words: list.links.len() + 1, lands: 0 };
-        for place in (0..list.met.len()).filter(|&place| list.met[place].state == State::Wanted) {
-            room.words += node::words(list.met.key(place).len());
-            room.lands += 1;
-        }
-        let start = table.reserve(graph, room).ok_or(Halt::Crowded(room))?;
-        list.add_nodes(table, graph, start + list.links.len() + 1, self.seed);
-        list.order_lands(graph);
-        graph.add_list(start, &list.links);
-        graph.node(id).set_children(start as u32);
-        Ok(())
+        expanded
     }
 }
 
 impl List {
+    /// Gives the new lands their nodes, and the expanded land this list.
+    fn store(&mut self, table: &Table, graph: &Graph, id: Id, seed: u64) -> Result<(), Halt> {
+        let mut room = Room { words: self.links.len() + 1, lands: 0 };
+        for place in (0..self.met.len()).filter(|&place| self.met[place].state == State::Wanted) {
+            room.words += node::words(self.met.key(place).len());
+            room.lands += 1;
+        }
+        let start = table.reserve(graph, room).ok_or(Halt::Crowded(room))?;
+        self.add_nodes(table, graph, start + self.links.len() + 1, seed);
+        self.order_lands(graph);
+        graph.add_list(start, &self.links);
+        graph.node(id).set_children(start as u32);
+        Ok(())
+    }
+
     fn clear(&mut self) {
         self.met.clear();
         self.pairs.clear();

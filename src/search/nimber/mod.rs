@@ -21,7 +21,6 @@ mod tests;
 mod upkeep;
 
 use crate::games::{Land, MOST_MOVES, Nimber, Outcome};
-use crate::text::units;
 
 pub use inspect::Branch;
 pub use searcher::Searcher;
@@ -88,13 +87,20 @@ pub enum SearchError {
     Conflict { land: String, first: Nimber, second: Nimber },
     #[error("{land} cannot have nimber {nimber}, because one of its children has")]
     Contradiction { land: String, nimber: Nimber },
-    #[error(
-        "the {nimbers} solved nimbers leave no room to search in {}: go on with a larger --memory",
-        units::size(*.memory)
-    )]
-    Full { nimbers: u64, memory: u64 },
+    #[error("the {nimbers} solved nimbers leave no room to search: go on with a larger --memory")]
+    Full { nimbers: u64 },
+    #[error("the moves of {land} do not fit in memory: go on with a larger --memory")]
+    ManyMoves { land: String },
     #[error("{land} has more than the limit of {MOST_MOVES} moves")]
     TooWide { land: String },
     #[error("{land} needs a nimber above the limit of {MOST_NIMBER}")]
     LargeNimber { land: String },
+}
+
+impl SearchError {
+    /// Whether only this couple is out of reach, so that the search for others can go on.
+    pub fn spares_others(&self) -> bool {
+        use SearchError::{LargeNimber, ManyMoves, TooWide};
+        matches!(self, ManyMoves { .. } | TooWide { .. } | LargeNimber { .. })
+    }
 }

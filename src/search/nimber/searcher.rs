@@ -4,7 +4,10 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use foldhash::HashSet;
+
 use super::expand::{self, Expander, Halt};
+use super::facts::hash;
 use super::graph::Graph;
 use super::node::{HOPELESS, Id};
 use super::{Couple, MOST_NIMBER, Progress, ProofNumbers, SearchError, Table, select};
@@ -17,6 +20,7 @@ const PATIENCE: u32 = 1 << 12;
 const LOOK_BACK: u64 = 4;
 
 /// A couple on the path from the root.
+#[derive(Clone, Copy)]
 struct Frame {
     land: Id,
     heap: Nimber,
@@ -36,6 +40,8 @@ pub struct Searcher {
     key: Vec<u8>,
     expansions: u64,
     idle_steps: u32,
+    /// The couples whose lands had too many moves, by the hashes of those lands.
+    shunned: HashSet<(u64, Nimber)>,
 }
 
 fn outcome(graph: &Graph, land: Id, heap: Nimber) -> Option<Outcome> {
@@ -54,6 +60,7 @@ impl Searcher {
             key: Vec::new(),
             expansions: 0,
             idle_steps: 0,
+            shunned: HashSet::default(),
         }
     }
 
@@ -120,7 +127,10 @@ impl Searcher {
                 self.refresh_path(graph);
                 break;
             } else {
-                self.expander.expand(table, graph, land, heap)?;
+                match self.expander.expand_unless(table, graph, land, heap, stop) {
+                    Err(Halt::Failed(error)) if error.spares_others() && self.shun(graph) => {}
+                    expanded => expanded?,
+                }
                 (self.expansions, self.idle_steps) = (self.expansions + 1, 0);
                 table.expansions.fetch_add(1, Relaxed);
                 if self.expansions.is_multiple_of(LOOK_BACK) {
@@ -154,6 +164,17 @@ impl Searcher {
             self.enter(graph, choice.land, choice.heap, scan.thresholds(&choice, thresholds));
         }
         Ok(())
+    }
+
+    /// Makes the last couple of the path the last resort of those above, and leaves it. Fails for the
+    /// root, and for a land that this searcher has had to come back to.
+    fn shun(&mut self, graph: &Graph) -> bool {
+        let depth = self.path.len() - 1;
+        let (Frame { land, heap, .. }, hopeless) =
+            (self.path[depth], ProofNumbers { loss: HOPELESS, win: HOPELESS });
+        graph.node(land).set_numbers(heap, hopeless);
+        self.retreat(graph, depth);
+        depth > 0 && self.shunned.insert((hash(self.expander.key()), heap))
     }
 
     fn enter(&mut self, graph: &Graph, land: Id, heap: Nimber, thresholds: ProofNumbers) {

@@ -16,7 +16,34 @@ fn unpaired(lands: &[Land]) -> Vec<Land> {
         .collect()
 }
 
+/// A sum after a move in one of its lands, sorted.
+fn with_move(lands: &[Land], place: usize, mut child: Vec<Land>) -> Vec<Land> {
+    child.extend_from_slice(&lands[..place]);
+    child.extend_from_slice(&lands[place + 1..]);
+    child.sort();
+    child
+}
+
 impl Searcher {
+    /// A child of a sum that the table knows to have nimber 0. The search that finds a win leaves one.
+    fn solved_reply(&self, lands: &[Land]) -> Option<Vec<Land>> {
+        let (table, mut found, mut part) = (self.table(), None, Children::default());
+        let is_lost = |option: &Vec<Land>| {
+            let mut nimbers = unpaired(option).into_iter().map(|land| table.nimber(&land));
+            nimbers.try_fold(Nimber::ZERO, |sum, nimber| Some(sum ^ nimber?)) == Some(Nimber::ZERO)
+        };
+        (0..lands.len()).filter(|&place| !table.game().too_wide(&lands[place])).find_map(|place| {
+            table.game().moves_until(&lands[place], &mut part, &mut |children| {
+                let mut options = children
+                    .iter()
+                    .map(|child| with_move(lands, place, child.map(Land::from).collect()));
+                found = found.take().or_else(|| options.find(is_lost));
+                found.is_some()
+            });
+            found.take()
+        })
+    }
+
     fn settle(
         &mut self,
         land: &Land,
@@ -90,6 +117,9 @@ impl Searcher {
         if self.outcome(lands, Nimber::ZERO, stop)? != Some(Outcome::Win) {
             return Ok(None);
         }
+        if let Some(option) = self.solved_reply(lands) {
+            return Ok(Some(option));
+        }
         let mut options = Vec::new();
         for (place, land) in lands.iter().enumerate() {
             if self.table().game().too_wide(land) {
@@ -97,12 +127,11 @@ impl Searcher {
             }
             let mut children = Children::default();
             self.table().game().moves(land, &mut children);
-            let with_rest =
-                |child: Vec<Land>| [&lands[..place], &child, &lands[place + 1..]].concat();
-            options.extend(children.distinct().into_iter().map(with_rest));
+            options.extend(
+                children.distinct().into_iter().map(|child| with_move(lands, place, child)),
+            );
         }
-        // The search that found the win has left such a child, unless nimbers were lost or came
-        // from elsewhere. Then the children nearest to being solved are tried first.
+        // Nimbers were lost, or came from elsewhere. The children nearest to being solved go first.
         let table = self.table();
         options.sort_by_cached_key(|option| {
             let unsolved = unpaired(option).into_iter().filter(|land| table.nimber(land).is_none());

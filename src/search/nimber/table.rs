@@ -14,6 +14,7 @@ use super::node::{self, HOPELESS, Id, RuledOut};
 use super::upkeep::{self, Upkeep};
 use super::{Couple, Hint, MOST_NIMBER, ProofNumbers, SearchError, Stats};
 use crate::games::{Game, Guess, Land, Nimber};
+use crate::search::machine;
 
 /// About one nimber from outside in this many looks whether they still fit.
 const ROOM_CHECKS: u64 = 64;
@@ -28,6 +29,8 @@ pub struct Table {
     fresh: Mutex<Vec<(Land, Nimber)>>,
     /// Searchers hold it shared while they search.
     pub(super) graph: RwLock<Graph>,
+    /// Held by the one searcher that may make a long list of children.
+    pub(super) long_list: Mutex<()>,
     /// How many threads wait to have the graph to themselves. Searchers then step out.
     waiting: AtomicUsize,
     /// Whether any solved land may be missing from the graph.
@@ -41,13 +44,15 @@ pub struct Table {
 impl Table {
     /// An empty table that stays inside `memory` bytes.
     pub fn new(game: Arc<dyn Game>, memory: u64) -> Table {
-        let words = usize::try_from(memory / 8).unwrap_or(usize::MAX).max(1);
+        let words =
+            usize::try_from(memory.min(machine::address_space()) / 8).unwrap_or(usize::MAX).max(1);
         Table {
             game,
             memory,
             facts: Facts::new(),
             fresh: Mutex::default(),
             graph: RwLock::new(Graph::new(words, upkeep::FIRST_SLOTS)),
+            long_list: Mutex::default(),
             waiting: AtomicUsize::new(0),
             cold: AtomicBool::new(false),
             searched: AtomicBool::new(false),
@@ -255,10 +260,6 @@ impl Table {
         }
     }
 
-    pub(super) fn full(&self) -> SearchError {
-        SearchError::Full { nimbers: self.facts.len(), memory: self.memory }
-    }
-
     /// The words that the graph may have, index included.
     fn graph_budget(&self) -> usize {
         usize::try_from(self.memory.saturating_sub(self.facts.bytes()) / 8).unwrap_or(usize::MAX)
@@ -290,7 +291,7 @@ impl Table {
                 self.evictions.fetch_add(1, Relaxed);
             }
             Upkeep::Impossible => {
-                return Err(self.full());
+                return Err(SearchError::Full { nimbers: self.facts.len() });
             }
         }
         Ok(())

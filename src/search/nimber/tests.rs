@@ -119,7 +119,7 @@ fn a_conflict_names_the_land_as_it_was_given() {
 fn nimbers_that_outgrow_the_memory_stop_the_search() {
     let table = Arc::new(Table::new(Arc::new(Nim), 2 << 20));
     let error = (0..u32::MAX).find_map(|land| table.learn(&land.to_le_bytes(), Nimber(1)).err());
-    assert!(matches!(error, Some(SearchError::Full { nimbers: 10_000..100_000, .. })), "{error:?}");
+    assert!(matches!(error, Some(SearchError::Full { nimbers: 10_000..100_000 })), "{error:?}");
     let searched = Searcher::new(table, 0).nimber(&[9][..].into(), &NEVER);
     assert!(searched.unwrap_err().to_string().contains("--memory"));
 }
@@ -170,7 +170,44 @@ fn a_land_with_more_children_than_fit_stops_the_search() {
     let land = Sprouts.parse("0*200.2.1.12.11.112.1a1a.1a2a").unwrap().remove(0);
     let searched =
         Searcher::new(table(8 << 20), 0).search(&Couple { land, heap: Nimber::ZERO }, 1, &NEVER);
-    assert!(matches!(searched, Err(SearchError::Full { .. })), "{searched:?}");
+    assert!(matches!(searched, Err(SearchError::ManyMoves { .. })), "{searched:?}");
+}
+
+/// A root with two moves: to a land that is too wide and looks easy, and to a heap of that size.
+struct Fork(u8);
+
+impl Game for Fork {
+    fn parse(&self, text: &str) -> Result<Vec<Land>, PositionError> {
+        Nim.parse(text)
+    }
+
+    fn write(&self, land: &[u8]) -> String {
+        Nim.write(land)
+    }
+
+    fn moves(&self, land: &[u8], children: &mut Children) {
+        if land != [200] {
+            return Nim.moves(land, children);
+        }
+        for child in [&[100][..], &[self.0, 0]] {
+            children.push_land(child);
+            children.end_child();
+        }
+    }
+
+    fn too_wide(&self, land: &[u8]) -> bool {
+        land == [100]
+    }
+}
+
+#[test]
+fn a_land_that_is_too_wide_matters_only_if_the_proof_needs_it() {
+    let search = |other: u8| {
+        let mut searcher = Searcher::new(Arc::new(Table::new(Arc::new(Fork(other)), 1 << 24)), 0);
+        searcher.outcome(&[[200][..].into()], Nimber(3), &NEVER)
+    };
+    assert_eq!(search(3), Ok(Some(Outcome::Win)));
+    assert_eq!(search(2), Err(SearchError::TooWide { land: "100".to_string() }));
 }
 
 /// A commit that changes this number changes the search, and says so.
