@@ -59,7 +59,7 @@ pub fn run(
     let dropped =
         request.folder.and_then(|folder| dropped_targets(folder, request.job, &*workload));
     let mut folder = request.folder.map(open).transpose()?;
-    dropped.inspect(|warning| watcher.warn(warning));
+    dropped.inspect(|note| watcher.note(note));
     let mut results = Results { workload, ledger: Ledger::default() };
     if let Some((_, saved)) = &mut folder {
         saved.warnings.iter().for_each(|warning| watcher.warn(warning));
@@ -87,15 +87,15 @@ pub fn run(
     Ok((results, ending))
 }
 
-/// A warning, if the job that a folder holds has targets that the new job lacks.
+/// A note, if the job that a folder holds has targets that the new job lacks.
 fn dropped_targets(folder: &Path, job: &Job, workload: &dyn Workload) -> Option<String> {
     let stored = read_job(folder).ok().filter(|stored| *stored != job.to_stored())?;
     let before = Job::from_stored(&stored, folder).ok()?.workload().ok()?;
     let kept: HashSet<&str> = workload.targets().iter().map(|target| &*target.name).collect();
     let mut dropped = before.targets().iter().filter(|target| !kept.contains(&*target.name));
-    let (first, more) = (quote(&dropped.next()?.name), dropped.count());
+    let (first, count) = (quote(&dropped.next()?.name), 1 + dropped.count());
     Some(format!(
-        "{first} and {more} more targets are no longer in the job of {}. \
+        "the job of {} no longer has {count} of its targets, such as {first}. \
          Their results are kept: repeat the earlier command to go on with them",
         folder.display()
     ))

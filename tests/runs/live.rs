@@ -173,6 +173,6 @@ fn a_job_that_drops_targets_says_so() {
     let scratch = Scratch::new();
     solve(&scratch, "1..6");
     let solve = |targets| scratch.run(&["sprouts", "solve", targets, "--out", "run"], 0).stderr;
-    assert!(solve("2").contains("4 more targets are no longer in the job"));
+    assert!(solve("2").contains("no longer has 5 of its targets"));
     assert!(!solve("1..7").contains("no longer"));
 }
