@@ -16,6 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
+STOPPED = 3
 ONE_THREAD = ["--threads", "1", "--json"]
 
 
@@ -34,7 +35,9 @@ def run(command: list[str]) -> tuple[float, str]:
     """Gives the CPU seconds of a command, and all that it printed."""
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     environment = {**os.environ, "RAYON_NUM_THREADS": "1", "RUST_LOG": "info"}
-    done = subprocess.run(command, capture_output=True, text=True, env=environment, check=True)
+    done = subprocess.run(command, capture_output=True, text=True, env=environment, check=False)
+    if done.returncode not in (0, STOPPED):
+        raise SystemExit(f"{command[0]} failed: {done.stderr}")
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
     return seconds, done.stderr + done.stdout
@@ -81,16 +84,15 @@ def entries(options: argparse.Namespace, scratch: Path) -> list[Entry]:
 
 
 def solvable_pairs(sprig: str, board: str) -> list[float]:
-    """Times `solve` on each pair that a short survey finds solvable."""
-    command = [sprig, "peg", "survey", board, "--time", "10s", *ONE_THREAD]
-    survey = subprocess.run(command, capture_output=True, text=True, check=False)
-    seconds = []
-    for pair in map(json.loads, survey.stdout.splitlines()):
-        if pair["solvable"]:
-            holes = ["--vacancy", pair["vacancy"], "--finish", pair["finish"]]
-            command = [sprig, "peg", "solve", board, *holes, *ONE_THREAD]
-            seconds.append(measure(Entry(board, "sprig", command, '"solvable":true')))
-    return seconds
+    """Times `solve` on each pair of a survey that it solves within a few seconds."""
+    _, pairs = run([sprig, "peg", "survey", board, "--time", "0s", *ONE_THREAD])
+    times = []
+    for pair in (json.loads(line) for line in pairs.splitlines() if line.startswith("{")):
+        holes = ["--vacancy", pair["vacancy"], "--finish", pair["finish"]]
+        seconds, printed = run([sprig, "peg", "solve", board, *holes, "--time", "5s", *ONE_THREAD])
+        if '"solvable":true' in printed:
+            times.append(seconds)
+    return times
 
 
 def main() -> None:
