@@ -87,6 +87,7 @@ impl Expander {
             return Err(Halt::Failed(SearchError::TooWide { land: table.game().write(&self.key) }));
         }
         let Expander { key, children, list, .. } = self;
+        table.studied.insert(hash(key));
         let most_bytes = (table.memory() / LIST_SHARE).max(LEAST_LIST_BYTES);
         let (mut permit, mut cut_short) = (None, false);
         list.clear();

@@ -5,6 +5,7 @@
 
 mod expand;
 mod facts;
+mod filter;
 mod graph;
 mod inspect;
 #[cfg(feature = "tuning")]

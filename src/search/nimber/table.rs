@@ -9,6 +9,7 @@ use crossbeam::utils::CachePadded;
 use parking_lot::{Mutex, RwLock, RwLockWriteGuard};
 
 use super::facts::{Facts, hash};
+use super::filter::Filter;
 use super::graph::{Graph, Room};
 use super::node::{self, HOPELESS, Id, RuledOut};
 use super::upkeep::{self, Upkeep};
@@ -26,6 +27,7 @@ pub struct Table {
     game: Arc<dyn Game>,
     memory: u64,
     facts: Facts,
+    pub(super) studied: Filter,
     fresh: Mutex<Vec<(Land, Nimber)>>,
     /// Searchers hold it shared while they search.
     pub(super) graph: RwLock<Graph>,
@@ -50,6 +52,7 @@ impl Table {
             game,
             memory,
             facts: Facts::new(),
+            studied: Filter::new(memory),
             fresh: Mutex::default(),
             graph: RwLock::new(Graph::new(words, upkeep::FIRST_SLOTS)),
             long_list: Mutex::default(),
@@ -103,17 +106,19 @@ impl Table {
         if !self.insert(land, nimber)? {
             return Ok(false);
         }
+        let hash = hash(land);
+        self.studied.insert(hash);
         if !self.cold.load(Relaxed) {
             self.cold.store(true, SeqCst);
         }
         // While a run loads there is no node to mark, and the lock would be most of the cost.
         if self.searched.load(SeqCst) {
             let graph = self.graph.read();
-            if let Some(id) = graph.find(land, hash(land)) {
+            if let Some(id) = graph.find(land, hash) {
                 self.mark_solved(&graph, id, land, nimber)?;
             }
         }
-        let due = hash(land).is_multiple_of(ROOM_CHECKS);
+        let due = hash.is_multiple_of(ROOM_CHECKS);
         if due && upkeep::most_words(&self.graph.read(), self.graph_budget()) == 0 {
             self.make_room(Room::default())?;
         }
@@ -174,7 +179,9 @@ impl Table {
         Stats {
             nimbers: self.facts.len(),
             lands: graph.used().lands as u64,
-            bytes: self.facts.bytes() + 8 * (graph.resident_words() + graph.slots()) as u64,
+            bytes: self.facts.bytes()
+                + self.studied.bytes()
+                + 8 * (graph.resident_words() + graph.slots()) as u64,
             nimber_bytes: self.facts.bytes(),
             expansions: self.expansions.load(Relaxed),
             evictions: self.evictions.load(Relaxed),
@@ -229,7 +236,11 @@ impl Table {
 
     /// What is ruled out for any land.
     pub(super) fn recall(&self, graph: &Graph, land: &[u8]) -> RuledOut {
-        match graph.find(land, hash(land)) {
+        let hash = hash(land);
+        if !self.studied.may_have(hash) {
+            return RuledOut::default();
+        }
+        match graph.find(land, hash) {
             Some(id) => graph.node(id).ruled_out(),
             None => self.cold_nimber(land).map(RuledOut::all_but).unwrap_or_default(),
         }
@@ -262,7 +273,8 @@ impl Table {
 
     /// The words that the graph may have, index included.
     fn graph_budget(&self) -> usize {
-        usize::try_from(self.memory.saturating_sub(self.facts.bytes()) / 8).unwrap_or(usize::MAX)
+        let taken = self.facts.bytes() + self.studied.bytes();
+        usize::try_from(self.memory.saturating_sub(taken) / 8).unwrap_or(usize::MAX)
     }
 
     pub(super) fn reserve(&self, graph: &Graph, room: Room) -> Option<usize> {
