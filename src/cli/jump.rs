@@ -104,16 +104,34 @@ fn read_file(path: &Path, cells: &mut Cells) -> Result<(), Failure> {
     let lines = Lines::open(path, LONGEST_LINE)?;
     let name = lines.path().to_string();
     // Lines above the cells that start with a word are a title, if cells do follow.
-    let mut title = None;
+    let (mut title, mut columns, mut rows, mut dangling) = (None, 0, 0, None);
     for line in lines {
-        let line = line?;
-        let Err(cause) = cells.read(&line.text) else { continue };
+        let (line, before) = (line?, cells.len());
+        let Err(cause) = cells.read(&line.text) else {
+            if cells.len() > before {
+                dangling = line.text.trim_end().ends_with([',', ';']).then_some(line.number);
+                rows += usize::from(columns > 1 && cells.len() - before == columns);
+            }
+            if rows > 1 {
+                let cause = "this is a table of several columns: keep only that of the cells";
+                return Err(Failure::bad_input(format_args!(
+                    "{name}, line {}: {cause}",
+                    line.number
+                )));
+            }
+            continue;
+        };
         let failure = Failure::bad_input(format_args!("{name}, line {}, {cause}", line.number));
         if !cells.is_empty() || !is_title(&line.text) {
             return Err(failure);
         }
         super::output::note(format_args!("{name}, line {}: taken as a title", line.number));
-        title = title.or(Some(failure));
+        (title, columns) = (title.or(Some(failure)), line.text.split([',', ';', '\t']).count());
+    }
+    if let Some(number) = dangling {
+        super::output::note(format_args!(
+            "{name}, line {number}: no cell follows the last separator"
+        ));
     }
     if cells.is_empty() && title.is_none() {
         super::output::note(format_args!("{name} has no cells, so this is the empty array"));
@@ -125,6 +143,9 @@ fn read_file(path: &Path, cells: &mut Cells) -> Result<(), Failure> {
 fn is_title(line: &str) -> bool {
     let words = || line.split(|sign: char| !sign.is_alphanumeric()).filter(|word| !word.is_empty());
     let is_word = |word: &&str| word.starts_with(char::is_alphabetic);
-    words().next().is_some_and(|word| is_word(&word) && word.len() > 1)
+    let is_value = |word: &str| {
+        ["nan", "inf", "infinity", "null", "none", "na"].contains(&&*word.to_lowercase())
+    };
+    words().next().is_some_and(|word| is_word(&word) && word.len() > 1 && !is_value(word))
         && 2 * words().filter(is_word).count() > words().count()
 }

@@ -30,7 +30,9 @@ impl Cells {
         let is_space = |sign: char| sign.is_whitespace() || "[](){}\"'`".contains(sign);
         let line =
             &line[..line.find('#').filter(|&at| starts_comment(&line[at..])).unwrap_or(line.len())];
-        let line = line.trim_end_matches(|sign| is_space(sign) || sign == ',' || sign == ';');
+        // One separator may lead on to the next line.
+        let line = line.trim_end_matches(is_space);
+        let line = line.strip_suffix([',', ';']).unwrap_or(line);
         for field in line.split([',', ';']).filter(|_| !line.is_empty()) {
             let before = self.0.len();
             for word in field.split(is_space).filter(|word| !word.is_empty()) {
@@ -49,6 +51,10 @@ impl Cells {
             }
         }
         Ok(())
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
     }
 
     pub fn is_empty(&self) -> bool {

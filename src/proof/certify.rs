@@ -99,9 +99,11 @@ pub(super) fn accept(
     targets: &[(String, Goal)],
     verify: &Verifier,
 ) -> Result<Certificate, ProveError> {
-    let mut entries = entries.into_iter().map(Ok);
-    let example = targets.first().map_or("", |(target, _)| target);
-    let certificate = Certificate::read("the proof", kind, &mut entries, example);
+    let example = entries.first().map(|entry| &entry.position);
+    let example =
+        example.or(targets.first().map(|(target, _)| target)).cloned().unwrap_or_default();
+    let certificate =
+        Certificate::read("the proof", kind, &mut entries.into_iter().map(Ok), &example);
     let certificate = certificate.map_err(|error| ProveError::Rejected(error.to_string()))?;
     verify(&certificate).map_err(|flaw| ProveError::Rejected(flaw.to_string()))?;
     for (target, goal) in targets {

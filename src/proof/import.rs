@@ -82,7 +82,10 @@ impl Import<'_> {
         let name = reader.path().to_string();
         let mut entries =
             reader.map(|entry| entry.and_then(|entry| parse(table, &name, &entry).map(|_| entry)));
-        let certificate = Certificate::read(&name, self.kind, &mut entries, "")?;
+        // The checker must read the entries as the solver does, whatever game they look like.
+        let example = Some("1x2").filter(|board| table.game().parse(board).is_ok());
+        let certificate =
+            Certificate::read(&name, self.kind, &mut entries, example.unwrap_or("0"))?;
         with_set!(certificate, set => self.confirm(&name, set))
     }
 

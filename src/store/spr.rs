@@ -172,9 +172,20 @@ impl Iterator for Reader {
 
 /// Splits a line at whatever a spreadsheet or a person puts between fields, and drops a comment.
 fn fields(line: &str) -> Vec<&str> {
-    let line = line.split('#').next().unwrap_or(line);
     let between = |sign: char| sign.is_whitespace() || ",;\"'\u{1A}".contains(sign);
-    line.split(between).filter(|field| !field.is_empty()).collect()
+    let mut fields = Vec::new();
+    for field in line.split(between) {
+        // In a drawing of a Cram board, '#' is a filled cell.
+        let is_drawing = field.contains('.') && field.chars().all(|sign| ".#/+".contains(sign));
+        let comment = field.find('#').filter(|_| !is_drawing);
+        fields.extend(
+            Some(&field[..comment.unwrap_or(field.len())]).filter(|field| !field.is_empty()),
+        );
+        if comment.is_some() {
+            break;
+        }
+    }
+    fields
 }
 
 fn looks_like_entry(fields: &[&str]) -> bool {

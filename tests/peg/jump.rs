@@ -74,3 +74,18 @@ fn only_an_enormous_count_is_withheld() {
     assert_eq!((&answer["shortest"], &answer["paths"]), (&json!([300_000]), &json!(null)));
     assert!(answer["reason"].as_str().unwrap().contains("digits"));
 }
+
+#[test]
+fn no_cell_is_dropped_or_made_up_in_silence() {
+    let scratch = Scratch::new();
+    for (text, code, message) in [
+        ("1,1,,", 2, "no number"),
+        ("NaN\n1\n2\n", 2, "NaN"),
+        ("index,value\n0,2\n1,0\n2,1\n", 2, "several columns"),
+        ("2,0,\n1,\n", 0, "line 2: no cell follows"),
+    ] {
+        scratch.write("cells.txt", text);
+        let said = scratch.run(&["jump", "--from", "cells.txt"], code).stderr;
+        assert!(said.contains(message), "{text:?}: {said}");
+    }
+}

@@ -139,3 +139,14 @@ fn bad_input_is_refused_with_its_cause() {
         say(&scratch, "peg solve doubt --legend o.", 0).contains("'o' is a peg, '.' is a hole")
     );
 }
+
+#[test]
+fn refuting_some_finishes_does_not_refute_the_others() {
+    let scratch = Scratch::new();
+    let rows = "O..O.OO XXXXOX. .X.OX.. .OX.X.O OXXXX.O .OX.... OXX...O XXOXOXO OX.O.O.";
+    scratch.write("board.txt", rows.replace(' ', "\n"));
+    for seed in 0..6 {
+        let command = format!("peg solve board.txt --legend XO. --lattice square --seed {seed}");
+        assert_eq!(ask(&scratch, &command, 0)[0]["solvable"], true, "seed {seed}");
+    }
+}

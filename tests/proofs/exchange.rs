@@ -100,3 +100,16 @@ fn merging_is_a_union_and_stops_at_a_conflict() {
     assert_eq!(scratch.json(&["report", "c"], 0), rows);
     scratch.run(&["merge", "a", "nowhere", "--out", "d"], 2);
 }
+
+#[test]
+fn a_file_cannot_pass_for_one_game_and_be_used_in_another() {
+    let scratch = Scratch::new();
+    scratch.write("false.spr", "[Positions+Nimber]\n! 0\n... 0\n....... 0\n.. 0\n");
+    let rows = scratch.json(&["cram", "solve", "1x7", "1x2", "--import", "false.spr"], 0);
+    assert!(rows.iter().all(|row| row["outcome"] == "win"), "{rows:?}");
+    scratch.run(&["check", "false.spr"], 1);
+    scratch.write("mixed.spr", "[Positions+Nimber]\n0 0\n.. 0\n");
+    scratch.run(&["check", "mixed.spr"], 2);
+    scratch.write("drawn.spr", "[WinLoss_Misere:Losing_Position]\n.. # one move\n..#..\n");
+    assert!(scratch.run(&["check", "drawn.spr"], 1).stdout.contains("line 3"));
+}

@@ -123,7 +123,7 @@ fn the_targets_keep_an_eighth_of_the_time_however_slow_a_focus_is() {
             let Unit { id, budget, course, .. } = queue.pop_front().unwrap();
             let seconds = budget as f64 * if course.optional { focus_pace } else { 1e-4 };
             spent[usize::from(course.optional)] += seconds;
-            let reply = Reply { id, answer: Ok(None), expansions: budget, seconds };
+            let reply = Reply { expansions: budget, seconds, ..Reply::unfinished(id) };
             foci.absorb(&mut coordinator, reply).unwrap();
         }
         assert!((6.5..7.5).contains(&(spent[1] / spent[0])), "{workers} workers: {spent:?}");

@@ -61,23 +61,29 @@ impl Certificate {
     pub fn open(path: &Path, example: &str) -> Result<Certificate, SprError> {
         let mut reader = Reader::open(path)?;
         let name = reader.path().to_string();
-        Certificate::read(&name, reader.kind(), &mut reader, example)
+        // The empty game belongs to every game, so the first other entry tells.
+        let mut first = Vec::new();
+        while first.last().is_none_or(|entry: &Entry| entry.position == "!")
+            && let Some(entry) = reader.next()
+        {
+            first.push(entry?);
+        }
+        let telling = first.last().map(|entry| entry.position.clone()).filter(|text| text != "!");
+        let (kind, mut entries) = (reader.kind(), first.into_iter().map(Ok).chain(reader));
+        Certificate::read(&name, kind, &mut entries, telling.as_deref().unwrap_or(example))
     }
 
-    /// Reads entries from any source, which messages call `name`.
+    /// Reads entries from any source, which messages call `name`, as those of the game of `example`.
     pub fn read(
         name: &str,
         kind: Kind,
         entries: &mut dyn Iterator<Item = Result<Entry, SprError>>,
         example: &str,
     ) -> Result<Certificate, SprError> {
-        let mut entries = entries.peekable();
-        let example =
-            entries.peek().and_then(|it| it.as_ref().ok()).map_or(example, |it| &it.position);
         Ok(if Cram::is_notation(example) || example == trees::CRAM {
-            Certificate::Cram(Set::read(name, kind, &mut entries)?)
+            Certificate::Cram(Set::read(name, kind, entries)?)
         } else {
-            Certificate::Sprouts(Set::read(name, kind, &mut entries)?)
+            Certificate::Sprouts(Set::read(name, kind, entries)?)
         })
     }
 

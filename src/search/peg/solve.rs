@@ -162,7 +162,8 @@ fn search(problem: &Problem, effort: u64, means: &Means) -> Result<Verdict, PegE
             if let Some(reason) = weigh(&mut puzzle, means) {
                 return Ok(Verdict::Unsolvable(reason));
             }
-            forward = Beam::new(puzzle.clone(), false);
+            // A backward beam may aim at a goal that is now refuted.
+            (forward, backward) = (Beam::new(puzzle.clone(), false), None);
         }
         // The longer the beams fail, the less likely they are to succeed.
         let head_start = if width < widest { HEAD_START } else { 0 };

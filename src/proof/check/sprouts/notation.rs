@@ -53,6 +53,8 @@ impl Parser<'_> {
     fn read(&mut self) -> Result<(), String> {
         if self.rest.is_empty() {
             return Err("the position is missing".into());
+        } else if self.rest.starts_with('.') || self.rest.contains("..") {
+            return Err("a spot is missing before '.'".into());
         }
         while let Some(sign) = self.rest.chars().next() {
             self.rest = &self.rest[sign.len_utf8()..];
