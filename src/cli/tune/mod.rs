@@ -143,7 +143,7 @@ impl Command {
                     output.line(format_args!("trained {seen:.4?}, held out {unseen:.4?}"))?;
                     output.flush()?;
                 }
-                write(&to, &trainer.to_bytes())?;
+                write(&to, &trainer.into_bytes())?;
             }
         }
         Ok(Done::Finished)

@@ -116,7 +116,7 @@ fn any_text_gives_a_fault_or_a_position_that_can_be_played() {
         let text: String =
             (0..random.usize(1..10)).map(|_| signs[random.usize(..signs.len())]).collect();
         for land in Sprouts.parse(&text).unwrap_or_default() {
-            assert_eq!(sorted(&Sprouts.write(&land)), [land.clone()], "{text}");
+            assert_eq!(sorted(&Sprouts.write(&land)), std::slice::from_ref(&land), "{text}");
             assert!(!children(&land).is_empty(), "{text}");
             positions += 1;
         }

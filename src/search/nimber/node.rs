@@ -27,7 +27,7 @@ pub const LAST_HEAP: u8 = 5;
 pub const HOPELESS: f32 = 1e30;
 const LEAST: f32 = 1e-6;
 /// An avoided land's proof numbers are stored this many times too large.
-const AVERSION: f32 = 1e9;
+const AVERSION: f32 = 1e15;
 const AVOIDED: u64 = 1 << 27;
 const ASKED: u8 = 28;
 const ONE_HIGH: u64 = 1 << 32;

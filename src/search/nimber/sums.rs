@@ -54,6 +54,7 @@ impl Searcher {
         Ok(self.search(&Couple { land: land.clone(), heap }, budget, stop)?.outcome)
     }
 
+    #[cfg(test)]
     pub fn nimber(
         &mut self,
         land: &Land,

@@ -12,7 +12,7 @@ use crate::text::plain_punctuation;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    Solve(solve::Solve),
+    Solve(Box<solve::Solve>),
     Moves(moves::Moves),
     Tree(tree::Tree),
 }

@@ -117,7 +117,7 @@ impl Trainer {
     }
 
     /// The weights file.
-    pub fn to_bytes(&mut self) -> Vec<u8> {
+    pub fn into_bytes(mut self) -> Vec<u8> {
         let mut bytes: Vec<u8> = self.tags.iter().flat_map(|tag| tag.to_le_bytes()).collect();
         bytes.extend(
             self.rows.as_flattened().iter().map(|weight| (weight / STEP).round() as i8 as u8),
