@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
+use super::drawings::Drawings;
 use super::positions;
 use super::solve::SolveOptions;
 use crate::cli::{Done, Failure, Output};
 use crate::games::Game;
-use crate::games::cram::{Cram, drawn_row, rectangles};
+use crate::games::cram::{Cram, rectangles};
 use crate::pipeline::job::Spec;
 
 #[derive(clap::Subcommand)]
@@ -32,7 +33,7 @@ pub struct Solve {
 impl Command {
     pub fn run(self, output: &mut Output) -> Result<Done, Failure> {
         let Command::Solve(Solve { boards: words, options }) = self;
-        let read = |path: &Path| positions::read(&|_| &Cram, &drawn_row, path);
+        let read = |path: &Path| positions::read(&|_| &Cram, Some(Drawings::default()), path);
         let mut boards = Vec::new();
         for word in words {
             let is_board = Cram.parse(&word).is_ok() || rectangles(&word) != Ok(None);

@@ -1,6 +1,7 @@
 //! The commands that start, continue and look into runs.
 
 mod cram;
+mod drawings;
 pub(super) mod launch;
 #[cfg(feature = "cluster")]
 mod nats;

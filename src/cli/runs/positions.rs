@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::drawings::{Drawings, is_drawn};
 use crate::cli::Failure;
 use crate::cli::output::note;
 use crate::games::cram::rectangle_sides;
@@ -18,18 +19,17 @@ pub fn parse(game: &dyn Game, text: &str) -> Result<Vec<Land>, Failure> {
     game.parse(plain_punctuation(text).trim()).map_err(bad)
 }
 
-/// The positions of a file, each checked against its game. Lines that `drawn_row` accepts are the
-/// rows of a drawing, which a blank line ends. With a `/` such a line is a whole drawing.
+/// The positions of a file, each checked against its game. Only Cram has `drawings`.
 pub fn read(
     game: &dyn Fn(&str) -> &'static dyn Game,
-    drawn_row: &dyn Fn(&str) -> Option<String>,
+    mut drawings: Option<Drawings>,
     path: &Path,
 ) -> Result<Vec<String>, Failure> {
     let lines = Lines::open(path, LONGEST_LINE)?;
     let (path, mut positions, mut bytes) = (lines.path().to_string(), Vec::new(), 0);
-    let (mut is_tab_table, mut drawing) = (false, None);
-    // One more blank line ends the last drawing.
-    for line in lines.chain([Ok(Line { number: 0, text: String::new() })]) {
+    let mut is_tab_table = false;
+    let bad_drawing = |cause| Failure::BadInput(format!("{path}, {cause}"));
+    for line in lines {
         let Line { number, text } = line?;
         let bad = |cause: String| Failure::BadInput(format!("{path}, line {number}: {cause}"));
         bytes += text.len() + 1;
@@ -37,21 +37,9 @@ pub fn read(
             let limit = format!("{MOST_TARGETS} positions and {MOST_BYTES} bytes");
             return Err(bad(format!("past the limit of {limit}")));
         }
-        let row = drawn_row(&text);
-        let is_whole = |rows: &Option<String>| rows.as_ref().is_none_or(|rows| rows.contains('/'));
-        if let Some((first, rows, _)) = drawing.take_if(|(_, _, whole)| *whole || is_whole(&row)) {
-            let bad = |error| format!("{path}, the drawing from line {first}: {error}");
-            let rows: String = rows;
-            game(&rows).parse(&rows).map_err(|error| Failure::BadInput(bad(error.cause)))?;
-            // Nothing but # is a comment.
-            positions.extend(rows.contains(|sign| !"#/".contains(sign)).then_some(rows));
-        }
-        match (&mut drawing, row) {
-            (Some((_, rows, _)), Some(row)) => *rows += &format!("/{row}"),
-            (None, Some(row)) => drawing = Some((number, row.clone(), row.contains('/'))),
-            (_, None) => {}
-        }
-        if drawing.is_some() {
+        if let Some(drawings) = &mut drawings
+            && drawings.take(number, &text, &mut positions).map_err(bad_drawing)?
+        {
             continue;
         }
         let text = plain_punctuation(&text);
@@ -62,7 +50,8 @@ pub fn read(
             continue;
         }
         let cell = first_cell(text);
-        if ["#", "//", "```"].iter().any(|mark| cell.starts_with(mark)) {
+        let is_board = drawings.is_some() && cell.starts_with('#') && is_drawn(text);
+        if !is_board && ["#", "//", "```"].iter().any(|mark| cell.starts_with(mark)) {
             continue;
         } else if positions.is_empty()
             && let Some(column @ 1..) = titled_column(text)
@@ -80,6 +69,9 @@ pub fn read(
             }
             Err(error) => return Err(bad(format!("{}: {error}", quote(cell)))),
         }
+    }
+    if let Some(drawings) = &mut drawings {
+        drawings.end(&mut positions).map_err(bad_drawing)?;
     }
     if positions.is_empty() {
         return Err(Failure::BadInput(format!("{path} has no positions")));

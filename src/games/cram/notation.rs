@@ -75,16 +75,24 @@ fn is_free(sign: char) -> Option<bool> {
     }
 }
 
-/// A line of a file in `.`, `#` and `/`, if it has nothing but cells and what may part them.
+/// Whether cells stand all together or all apart. Otherwise a gap may be meant as a blocked cell.
+fn is_evenly_spaced(row: &str, gap: impl Fn(char) -> bool + Copy) -> bool {
+    let groups = || row.trim_matches(gap).split(gap);
+    let widths = || groups().map(|group| group.chars().count());
+    let gaps = || row.trim_matches(gap).split(|sign| !gap(sign)).filter(|gap| !gap.is_empty());
+    groups().count() == 1 || widths().all(|width| width <= 1) && gaps().min() == gaps().max()
+}
+
+/// A line of a file in `.` and `#`, if it has nothing but the cells of one row.
 pub fn drawn_row(line: &str) -> Option<String> {
-    let signs =
-        line.chars().filter(|sign| !sign.is_whitespace() && !",;\"|\u{FEFF}".contains(*sign));
-    let plain = signs.map(|sign| match sign {
-        '/' => Some("/"),
-        '…' => Some("..."),
-        _ => is_free(sign).map(|free| if free { "." } else { "#" }),
-    });
-    plain.collect::<Option<String>>().filter(|row| !row.is_empty())
+    let line = line.replace(['"', '\u{FEFF}'], "");
+    let gap = |sign: char| sign.is_whitespace() || ",;|".contains(sign);
+    let cells = line.chars().filter(|&sign| !gap(sign));
+    // Two signs for a free cell are a table: a board, and then its nimber 0.
+    let free = || cells.clone().filter(|&sign| is_free(sign) == Some(true));
+    let plain = |sign| is_free(sign).map(|free| if free { '.' } else { '#' });
+    let row = cells.clone().map(plain).collect::<Option<String>>()?;
+    (!row.is_empty() && free().min() == free().max() && is_evenly_spaced(&line, gap)).then_some(row)
 }
 
 pub(super) fn parse(text: &str) -> Result<Vec<Land>, PositionError> {
@@ -167,11 +175,14 @@ fn read_drawing(signs: &[Sign]) -> Result<Grid, PositionError> {
     let mut grid = Grid { width: 0, free: Vec::new() };
     let rows = signs.split(|&(_, sign)| matches!(sign, '/' | '\n' | '\r'));
     for row in rows.filter(|row| row.iter().any(|(_, sign)| !sign.is_whitespace())) {
-        let before = grid.free.len();
+        let (before, text) =
+            (grid.free.len(), row.iter().map(|&(_, sign)| sign).collect::<String>());
+        if !is_evenly_spaced(&text, char::is_whitespace) {
+            return error(row[0].0, "this row has a gap: draw blocked cells as #");
+        }
         for &(column, sign) in row.iter().filter(|(_, sign)| !sign.is_whitespace()) {
             match is_free(sign) {
                 Some(free) => grid.free.push(free),
-                None if sign == '…' => grid.free.extend([true; 3]),
                 None => {
                     let forms = "write 5x7, a drawing like ..#/... or GLOP's 00G*000E";
                     return error(column, format!("{sign:?} is not a cell: {forms}"));

@@ -83,7 +83,8 @@ fn the_canonical_form_counts_free_polyominoes() {
 #[test]
 fn every_notation_gives_the_same_lands() {
     let same = |first, second| assert_eq!(Cram.parse(first).unwrap(), Cram.parse(second).unwrap());
-    for text in ["3x2", " 2 X 3 ", "2×3", "000*000E", "00*0000f", ".../...", ". . .\r\n…\r\n"] {
+    for text in ["3x2", " 2 X 3 ", "2×3", "000*000E", "00*0000f", ".../...", ". . .\r\n. . .\r\n"]
+    {
         same(text, "2x3");
     }
     same("..#../..##./####.", "2x2+../.#/.#");
@@ -105,6 +106,7 @@ fn bad_boards_name_the_place() {
         ("00*0*0E", 5),
         ("00*00E00", 7),
         (".../..", 5),
+        (".. ../.. ..", 1),
         ("5x", 1),
         ("/", 1),
     ] {

@@ -33,7 +33,7 @@ impl Solve {
             targets.extend(super::positions(word)?);
         }
         if let Some(path) = &self.options.from {
-            targets.extend(positions::read(&rules_for, &|_| None, path)?);
+            targets.extend(positions::read(&rules_for, None, path)?);
         }
         let mut spec = Spec::default().with("positions", targets);
         if !self.surface.is_empty() {
