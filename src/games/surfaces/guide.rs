@@ -4,14 +4,6 @@ use super::ends::kinds;
 use super::layout::{Layout, ONE, Region};
 use crate::games::Guess;
 
-pub static P: std::sync::LazyLock<Vec<f32>> = std::sync::LazyLock::new(|| {
-    std::env::var("SP")
-        .unwrap_or("0.3,0.0,1.2".into())
-        .split(',')
-        .map(|x| x.parse().unwrap())
-        .collect()
-});
-
 /// About how many moves the land has.
 pub fn moves(layout: &Layout) -> f32 {
     layout.regions.iter().map(|region| region_moves(layout, region)).sum()
@@ -35,6 +27,7 @@ fn region_moves(layout: &Layout, region: &Region) -> f32 {
     cuts * (deals * splits + genus.min(2.0) * turns) + ends * ends / if twisted { 1.2 } else { 2.0 }
 }
 
+/// The weights are those that an evolution strategy found for the plane, and one for genus.
 pub fn guess(layout: &Layout) -> Guess {
     let children = moves(layout).max(1.0);
     let lone = layout.lone() as f32;
@@ -42,12 +35,11 @@ pub fn guess(layout: &Layout) -> Guess {
     let ones = layout.corners.iter().filter(|&&spot| spot == ONE).count() as f32;
     let lives = layout.lives() as f32 - 3.0 * lone;
     let curved = layout.regions.iter().filter(|region| region.surface.0 != 0).count() as f32;
-    let loss = 0.15 * lone + 0.18 * regions + 0.22 * boundaries + 0.12 * ones + P[0] * curved;
-    let win =
-        0.16 * lone + 0.17 * regions + 0.08 * lives - 0.06 * (boundaries - ones) + P[1] * curved;
+    let loss = 0.15 * lone + 0.18 * regions + 0.22 * boundaries + 0.12 * ones + 0.3 * curved;
+    let win = 0.16 * lone + 0.17 * regions + 0.08 * lives - 0.06 * (boundaries - ones);
     let loss = 0.66 * children.powf(0.96) * loss.min(50.0).exp();
     Guess {
-        loss: [1.0, P[2], 3.0, 4.0].map(|factor| factor * loss),
+        loss: [1.0, 1.2, 3.0, 4.0].map(|factor| factor * loss),
         win: [children.powf(0.41) * win.min(50.0).exp(); 4],
     }
 }

@@ -87,8 +87,7 @@ impl Layout {
     }
 
     pub fn lives(&self) -> u32 {
-        let halves = |&spot: &Spot| [0, 4, 2, 1][usize::from(spot.min(FIRST_LETTER))];
-        3 * self.lone() + self.corners.iter().map(halves).sum::<u32>() / 2
+        3 * self.lone() + self.corners.iter().map(half_lives).sum::<u32>() / 2
     }
 
     pub fn decode(&mut self, mut land: &[u8]) {
@@ -104,4 +103,21 @@ impl Layout {
             self.end_region(*lone, Surface(i16::from_le_bytes([*low, *high]).into()));
         }
     }
+}
+
+/// Each corner of a letter has half of its life. The 0 that closes a boundary has none.
+fn half_lives(&spot: &Spot) -> u32 {
+    [0, 4, 2, 1][usize::from(spot.min(FIRST_LETTER))]
+}
+
+/// The lives of a land, without decoding it.
+pub fn lives(mut land: &[u8]) -> u32 {
+    let mut halves = 0;
+    while let [lone, _, _, rest @ ..] = land {
+        let end = (0..rest.len()).find(|&at| rest[at] == 0 && (at == 0 || rest[at - 1] == 0));
+        let (corners, others) = rest.split_at(end.map_or(rest.len(), |end| end + 1));
+        halves += 6 * u32::from(*lone) + corners.iter().map(half_lives).sum::<u32>();
+        land = others;
+    }
+    halves / 2
 }

@@ -74,7 +74,7 @@ impl Game for Surfaces {
     }
 
     fn size(&self, land: &[u8]) -> u32 {
-        with_layout(land, |layout, _| layout.lives())
+        layout::lives(land)
     }
 
     fn guess(&self, land: &[u8]) -> Guess {

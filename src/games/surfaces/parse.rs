@@ -151,7 +151,9 @@ impl<I: Iterator<Item = (usize, char)>> Reader<I> {
         }
         fault(
             column,
-            format!("more than the limit on surfaces of {MOST_SPOTS} spots, or {MOST_LIVES} lives"),
+            format!(
+                "more than the limit of {MOST_SPOTS} spots, or {MOST_LIVES} lives, for surfaces and misère play"
+            ),
         )
     }
 

@@ -56,6 +56,7 @@ fn the_sphere_is_plane_sprouts() {
         lands_in_play(&LIMITED, "0*7", 40).into_iter().filter(|land| LIMITED.size(land) <= 10)
     {
         let text = LIMITED.write(&land);
+        assert_eq!(LIMITED.size(&land), Sprouts.size(&Sprouts.parse(&text).unwrap()[0]), "{text}");
         assert_eq!(sphere.nimber(&[land]), plane.nimber(&Sprouts.parse(&text).unwrap()), "{text}");
     }
 }

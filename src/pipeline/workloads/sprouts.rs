@@ -60,10 +60,12 @@ fn surfaces(spec: &Spec) -> Result<Vec<Surface>, JobError> {
 
 fn without_targets(curved: bool, spec: &Spec) -> Result<Impartial, JobError> {
     let misere = spec.flag("misere")?;
-    let (game, presentation): (Arc<dyn Game>, Box<dyn Presentation>) = match curved {
-        true => (Arc::new(Surfaces::LIMITED), Box::new(OnSurfaces)),
-        false => (Arc::new(Sprouts), Box::new(OnThePlane { misere })),
-    };
+    // The plane rules come with a guide that is trained on nimbers. In misère play it takes many
+    // times the expansions of the plain formula that the general rules have.
+    let game: Arc<dyn Game> =
+        if curved || misere { Arc::new(Surfaces::LIMITED) } else { Arc::new(Sprouts) };
+    let presentation: Box<dyn Presentation> =
+        if curved { Box::new(OnSurfaces) } else { Box::new(OnThePlane { misere }) };
     let rules = match (curved, misere) {
         (false, false) => "sprouts, normal play",
         (false, true) => "sprouts, misère play",

@@ -34,7 +34,7 @@ fn spread(cells: u64, byte: usize) -> [u16; 8] {
     static MASKS: [[u16; 8]; 256] = {
         let (mut masks, mut index) = ([[0; 8]; 256], 0);
         while index < 8 * 256 {
-            masks[index / 8][index % 8] = (index as u16 / 8 >> (index % 8) & 1).wrapping_neg();
+            masks[index / 8][index % 8] = ((index as u16 / 8) >> (index % 8) & 1).wrapping_neg();
             index += 1;
         }
         masks
@@ -144,6 +144,6 @@ fn walk(cells: u64, stride: u32) -> Option<u128> {
 #[inline(always)]
 fn index_in(queue: u64, cell: u8) -> u32 {
     const ONES: u64 = ((1 << 60) - 1) / 63;
-    let differences = queue ^ ONES * u64::from(cell);
+    let differences = queue ^ (ONES * u64::from(cell));
     (differences.wrapping_sub(ONES) & !differences & ONES << 5).trailing_zeros() / 6
 }

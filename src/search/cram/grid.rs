@@ -133,7 +133,9 @@ impl<B: Bits> Grid<B> {
     pub fn meets_its_image(&self, land: B) -> bool {
         let last = land.length() - 1;
         [0, 1, self.stride].into_iter().any(|gap| {
-            last >= gap && (last - gap) % 2 == 0 && (land >> ((last - gap) / 2)).word(0) & 1 == 1
+            last >= gap
+                && (last - gap).is_multiple_of(2)
+                && (land >> ((last - gap) / 2)).word(0) & 1 == 1
         })
     }
 }

@@ -24,7 +24,9 @@ pub struct Paused;
 /// Buffers that a thread reuses, so that an expansion allocates nothing.
 #[derive(Default)]
 pub struct Pools {
-    expansions: (Vec<Expansion<u64>>, Vec<Expansion<u128>>, Vec<Expansion<Wide>>),
+    single: Vec<Expansion<u64>>,
+    double: Vec<Expansion<u128>>,
+    wide: Vec<Expansion<Wide>>,
     orders: Vec<Vec<Candidate>>,
 }
 
@@ -33,16 +35,16 @@ pub trait Pooled: Bits {
 }
 
 macro_rules! pooled {
-    ($($type:ty => $field:tt),*) => {$(
+    ($($type:ty => $field:ident),*) => {$(
         impl Pooled for $type {
             fn pool(pools: &mut Pools) -> &mut Vec<Expansion<$type>> {
-                &mut pools.expansions.$field
+                &mut pools.$field
             }
         }
     )*};
 }
 
-pooled!(u64 => 0, u128 => 1, Wide => 2);
+pooled!(u64 => single, u128 => double, Wide => wide);
 
 /// One descent from the root.
 pub struct Walk<'a> {

@@ -30,14 +30,6 @@ const MOST_PARTS: usize = 1 << 14;
 /// What the trees may use until a search says otherwise.
 const FIRST_MEMORY: u64 = 8 << 20;
 
-pub static P: std::sync::LazyLock<Vec<f32>> = std::sync::LazyLock::new(|| {
-    std::env::var("MP")
-        .unwrap_or("0.2,0.2,0.1,0.2,0.2,0.1,1,0".into())
-        .split(',')
-        .map(|x| x.parse().unwrap())
-        .collect()
-});
-
 /// The misère form of a game.
 pub struct Misere {
     trees: Trees,
@@ -50,7 +42,6 @@ thread_local! {
 impl Misere {
     /// Lands of `game` up to the size `small` become trees.
     pub fn new(game: Arc<dyn Game>, small: u32) -> Misere {
-        let small = std::env::var("SMALL").map_or(small, |x| x.parse().unwrap());
         Misere { trees: Trees::new(game, small, FIRST_MEMORY) }
     }
 
@@ -196,13 +187,10 @@ impl Game for Misere {
             }
             None => (0.0, Guess::flat(1.0)),
         };
-        let growth = |exponent: f32| exponent.min(20.0).exp();
-        let star = sum.star.0 as f32;
-        let loss = P[6]
-            * ((loss[0] * loss[1]).sqrt().min(1e25) + options)
-            * growth(P[0] * beside + P[1] * heights + P[2] * sum.trees.len() as f32 + P[7] * star);
-        let win = (win[0] * win[1]).sqrt().min(1e25)
-            * growth(P[3] * beside + P[4] * heights + P[5] * sum.trees.len() as f32 + P[7] * star);
+        let growth = (0.15 * (beside + heights) + 0.1 * sum.trees.len() as f32).min(20.0).exp();
+        // What the plain guess knows of nimbers means nothing here.
+        let mean = |costs: [f32; 4]| (costs[0].sqrt() * costs[1].sqrt()).min(1e25);
+        let (loss, win) = ((mean(loss) + options) * growth, mean(win) * growth);
         Guess { loss: [1.0, 1.5, 3.0, 4.0].map(|factor| factor * loss), win: [win; 4] }
     }
 }

@@ -8,7 +8,7 @@ use super::super::launch::RunOptions;
 use super::super::positions;
 use crate::cli::options::SearchOptions;
 use crate::cli::{Done, Failure, Output};
-use crate::games::surfaces::Surface;
+use crate::games::surfaces::{Surface, Surfaces};
 use crate::games::{Children, Game, Land};
 use crate::pipeline::job::{Job, Spec};
 use crate::pipeline::workloads::surfaces::rules_for;
@@ -39,7 +39,7 @@ pub struct Moves {
 impl Moves {
     pub fn run(self, output: &mut Output) -> Result<Done, Failure> {
         let position = super::position(&self.position, self.surface)?;
-        let game = rules_for(&position);
+        let game: &dyn Game = if self.misere { &Surfaces::LIMITED } else { rules_for(&position) };
         let lands = positions::parse(game, &position)?;
         let children = children(game, &lands);
         if !self.values || children.is_empty() {
