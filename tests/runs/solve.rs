@@ -101,3 +101,10 @@ fn tree_counts_or_says_that_it_stopped() {
         scratch.json(&["sprouts", "tree", "12", "--time", "0s"], 3)[0]["canonical_trees"].is_null()
     );
 }
+
+#[test]
+fn a_column_of_spot_counts_is_not_taken_for_positions() {
+    let scratch = Scratch::new();
+    scratch.write("list.csv", "Spots,outcome\n11,win\n12,loss\n");
+    assert!(scratch.run(&["sprouts", "solve", "--from", "list.csv"], 2).stderr.contains("0*11"));
+}

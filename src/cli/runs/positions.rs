@@ -58,6 +58,10 @@ pub fn read(
         {
             let column = column + 1;
             return Err(bad(format!("the positions are in column {column}: make it the first")));
+        } else if positions.is_empty() && cell.eq_ignore_ascii_case("spots") {
+            return Err(
+                bad("a list has positions, not spot counts: write 11 spots as 0*11".into()),
+            );
         } else if cell.is_empty() || lacks_first_cell {
             return Err(bad("the first column is empty".to_string()));
         }
