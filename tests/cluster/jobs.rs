@@ -90,6 +90,20 @@ fn status_lists_the_workers() {
 }
 
 #[test]
+fn steering_moves_the_work_of_a_cluster() {
+    let Some(lab) = Lab::new() else { return };
+    lab.scratch.write("job.toml", "game = 'sprouts'\nspots = 63");
+    let (coordinator, _worker) = (lab.coordinator(lab.port), lab.worker(lab.port));
+    coordinator.await_saying("joined");
+    lab.scratch.run(&["steer", "run", "focus", "57"], 0);
+    wait_until(|| {
+        let status = lab.status();
+        let focused = status["steering"][0]["expansions"].as_u64().unwrap_or(0);
+        focused > 500 && 2 * focused > status["expansions"].as_u64().unwrap()
+    });
+}
+
+#[test]
 fn a_late_joiner_is_given_what_was_solved_before() {
     let Some(lab) = Lab::new() else { return };
     let alone = lab.scratch.json(&["sprouts", "solve", "12", "--out", "run", "--threads", "1"], 0);

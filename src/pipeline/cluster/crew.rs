@@ -68,7 +68,7 @@ impl Hands {
         let (then, earlier) = hand.marks[0];
         let rate = (expansions.saturating_sub(earlier) as f64 / (now - then).as_secs_f64()) as u64;
         let news = match (before.is_present(), state.is_present()) {
-            (false, true) => Some(format!("worker {name} joined with {threads} threads")),
+            (false, true) => Some(format!("worker {name} joined (threads: {threads})")),
             (true, false) => Some(format!("worker {name} left")),
             _ => None,
         };
