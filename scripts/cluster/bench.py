@@ -21,7 +21,7 @@ HERE = Path(__file__).resolve().parent
 SPRIG = os.environ.get("SPRIG", str(HERE.parent.parent / "target/release/sprig"))
 JOBS = {
     "speedup": 'game = "sprouts"\nspots = "1..26"\n',
-    "scale": 'game = "sprouts"\nspots = 24\n',
+    "scale": 'game = "sprouts"\nspots = 26\n',
 }
 
 
@@ -76,11 +76,24 @@ def measure(job: Path, counts: list[int], seed: int) -> list[Run]:
     return runs
 
 
+def speedup(job: Path, seed: int, least: float) -> None:
+    """Repeats the job with further seeds until one worker has spent `least` seconds on it."""
+    one = two = 0.0
+    while one < least:
+        first, second = measure(job, [1, 2], seed)
+        one, two, seed = one + first.seconds, two + second.seconds, seed + 1
+        print()
+    print(f"One worker: {one:.0f} s. Two workers: {two:.0f} s, or {one / two:.2f} times as fast.")
+
+
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("what", choices=JOBS)
     parser.add_argument("--job", type=Path)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seconds", type=float, default=60, help="for speedup")
     parser.add_argument("--workers", type=int, nargs="+", default=[0, 1, 8, 64], help="for scale")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
@@ -90,8 +103,7 @@ def main() -> None:
         if arguments.what == "scale":
             measure(job, arguments.workers, arguments.seed)
         else:
-            one, two = measure(job, [1, 2], arguments.seed)
-            print(f"\nTwo workers are {one.seconds / two.seconds:.2f} times as fast as one.")
+            speedup(job, arguments.seed, arguments.seconds)
 
 
 if __name__ == "__main__":

@@ -33,7 +33,7 @@ pub struct RunOptions {
 
     #[cfg(feature = "cluster")]
     #[command(flatten)]
-    cluster: super::nats::ClusterOptions,
+    cluster: Box<super::nats::ClusterOptions>,
 }
 
 impl From<SearchOptions> for RunOptions {

@@ -19,13 +19,17 @@ mod worker;
 use std::time::Duration;
 
 use super::RunError;
+use super::job::{JobError, Settings};
 use super::transport::{Network, Post, Transport};
+use crate::text::units::size;
 
 pub use access::{Access, Secrets};
 pub use worker::{Hire, Parting, work};
 
 /// What the client library and its buffers take of `--memory`.
 const RESERVE: u64 = 8 << 20;
+/// With less, that leaves no room for a table.
+const LEAST_MEMORY: u64 = 32 << 20;
 /// How long a coordinator waits at its start for a server that may be starting too.
 const START_PATIENCE: Duration = Duration::from_secs(5);
 
@@ -50,8 +54,17 @@ impl Network for Cluster {
     }
 
     fn open(&self, post: &Post) -> Result<Box<dyn Transport>, RunError> {
+        check_memory(&post.job.settings)?;
         Ok(Box::new(dispatch::Dispatch::start(self, post)?))
     }
+}
+
+fn check_memory(settings: &Settings) -> Result<(), JobError> {
+    if settings.memory.is_some_and(|memory| memory < LEAST_MEMORY) {
+        let least = size(LEAST_MEMORY);
+        return Err(JobError::new(format!("on a cluster, give --memory {least} or more")));
+    }
+    Ok(())
 }
 
 fn runtime() -> Result<tokio::runtime::Runtime, RunError> {

@@ -53,6 +53,7 @@ pub struct Parting {
 
 /// Works until there is no job left to work on, or until told to stop.
 pub fn work(hire: &Hire) -> Result<Parting, RunError> {
+    super::check_memory(&hire.settings)?;
     memory::return_large_blocks();
     let process =
         Process { hire, start: Instant::now(), id: super::unique(), tally: Arc::default() };
