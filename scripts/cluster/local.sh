@@ -15,7 +15,7 @@ share=$(($(getconf _PHYS_PAGES) * $(getconf PAGE_SIZE) / 2 / workers >> 20))
 
 start_server 127.0.0.1
 for ((worker = 0; worker < workers; worker++)); do
-    "$sprig" worker --nats "nats://127.0.0.1:$port" --threads "${WORKER_THREADS:-1}" \
+    "$sprig" worker --wait 24h --nats "nats://127.0.0.1:$port" --threads "${WORKER_THREADS:-1}" \
         --memory "${WORKER_MEMORY:-${share}M}" >&2 &
 done
 coordinate "$@" --nats "nats://127.0.0.1:$port"

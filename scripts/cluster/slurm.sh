@@ -31,7 +31,7 @@ trap 'warned=yes; kill -TERM $$' USR1
 
 start_server "$address"
 srun --no-kill --kill-on-bad-exit=0 --wait=0 --cpus-per-task="${SLURM_CPUS_ON_NODE:-1}" \
-    "$sprig" worker --nats "nats://$address:$port" --memory "${WORKER_MEMORY:-$((mebibytes / 2))M}" >&2 &
+    "$sprig" worker --wait 24h --nats "nats://$address:$port" --memory "${WORKER_MEMORY:-$((mebibytes / 2))M}" >&2 &
 [[ " $* " == *' --memory'* ]] || set -- "$@" --memory "$((mebibytes / 3))M"
 coordinate "$@" --nats "nats://$address:$port" && status=0 || status=$?
 

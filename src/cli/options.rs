@@ -8,7 +8,7 @@ use crate::search::machine;
 use crate::text::units::{self, parse_duration, parse_size};
 
 /// Below this the program itself and its threads leave no room for a table.
-const LEAST_MEMORY: u64 = 18 << 20;
+const LEAST_MEMORY: u64 = 32 << 20;
 
 #[derive(Args, Debug, Clone, Default)]
 #[command(next_help_heading = "Search")]

@@ -1,13 +1,13 @@
 //! Divides `--memory`, which caps the whole process, between the engine's tables and the rest.
-//! The division follows from the job and never from a measurement, so a search can be repeated.
+//! The division follows from the job and the binary, never from a measurement, so a search can be repeated.
 
 use super::Target;
 use super::job::{JobError, Settings};
 use crate::search::machine;
 use crate::text::units::size;
 
-/// The binary, the main thread, and the buffers of loading and saving.
-const PROGRAM: u64 = 9 << 20;
+/// Beside the binary: the system's libraries, the main thread, and the buffers of loading and saving.
+const PROGRAM: u64 = 5 << 20;
 /// A worker's stack, its path and its lists of children.
 const THREAD: u64 = 2 << 20;
 /// Unless a number of threads is given, they get at most one part in this many.
@@ -42,7 +42,10 @@ impl Allowance {
         let fitting = || machine::cores().min((cap / THREADS / THREAD) as usize);
         let threads = settings.threads.map_or_else(fitting, usize::from).max(1);
         let each = |target: &Target| TARGET + NAME_COPIES * target.name.len() as u64;
-        let fixed = PROGRAM + THREAD * threads as u64 + targets.iter().map(each).sum::<u64>();
+        let fixed = machine::binary_size()
+            + PROGRAM
+            + THREAD * threads as u64
+            + targets.iter().map(each).sum::<u64>();
         let buffer = cap / BUFFER;
         let tables = (cap - cap / SLACK - 2 * buffer).saturating_sub(fixed);
         if tables < LEAST_TABLES {

@@ -22,7 +22,7 @@ impl Watcher for Silent {
     fn searching(&mut self, _: &Snapshot) {}
 
     fn note(&mut self, text: &str) {
-        panic!("{text}");
+        assert!(text.contains("no longer has"), "{text}");
     }
 }
 

@@ -48,6 +48,23 @@ fn cgroup_limit(root: &Path, membership: &str) -> Option<u64> {
     limits.into_iter().min()
 }
 
+/// The bytes of the program's own code and data. All of them may become resident.
+pub fn binary_size() -> u64 {
+    const UNKNOWN_BINARY: u64 = 12 << 20;
+    let mapped = || {
+        let (maps, binary) =
+            (fs::read_to_string("/proc/self/maps").ok()?, std::env::current_exe().ok()?);
+        let own =
+            maps.lines().filter(|line| binary.to_str().is_some_and(|path| line.ends_with(path)));
+        own.map(|line| {
+            let (start, end) = line.split(' ').next()?.split_once('-')?;
+            u64::from_str_radix(end, 16).ok()?.checked_sub(u64::from_str_radix(start, 16).ok()?)
+        })
+        .sum::<Option<u64>>()
+    };
+    mapped().filter(|&bytes| bytes > 0).unwrap_or(UNKNOWN_BINARY)
+}
+
 /// The resident bytes of this process, where the system tells.
 pub fn resident_memory() -> Option<u64> {
     kibibytes("/proc/self/status", "VmRSS:")

@@ -48,7 +48,8 @@ fn a_wrong_secret_is_an_error_and_is_not_shown() {
             ("", "wants a secret"),
             ("--token-file token", "refused the token"),
             ("--token-file two", "two must hold one line"),
-            ("--token-file missing", "missing"),
+            (&*format!("--token-file {TOKEN}"), "--token-file must name a file"),
+            (&*format!("--creds {TOKEN}"), "NATS_CREDS must name a file"),
             ("--creds token", "token is not a NATS credentials file"),
         ] {
             expect_refusal(lab.start(lab.port, &format!("{command} {flags}")), cause);

@@ -37,6 +37,20 @@ fn jobs_of_all_games_share_a_server_and_give_what_one_machine_gives() {
         assert_eq!(values(&coordinator.finish(0), exact), values(&alone, exact), "{job}");
     }
     workers.iter_mut().for_each(|worker| _ = worker.finish(0));
+    lab.scratch.run(&["check", "1/proofs/5@-2.spr", "5", "--surface", "P2"], 0);
+    lab.scratch.run(&["check", "3/proofs/5x5.spr", "5x5"], 0);
+}
+
+#[test]
+fn a_target_with_too_many_moves_holds_up_no_other() {
+    let Some(lab) = Lab::new() else { return };
+    let wide = "0*20.1.2.12.22.11.112.122.222.111.1a1a";
+    lab.scratch.write("wide.toml", format!("game = 'sprouts'\nspots = 11\npositions = '{wide}'"));
+    let mut coordinator = lab.start(lab.port, "run wide.toml --out wide");
+    let _worker = lab.start(lab.port, "worker --threads 1");
+    let rows = coordinator.finish(1);
+    assert!(coordinator.log().contains("set aside"), "{}", coordinator.log());
+    assert_eq!(rows.iter().find(|row| row["target"] == "0*11").unwrap()["outcome"], "win");
 }
 
 #[test]

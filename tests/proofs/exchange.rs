@@ -111,5 +111,5 @@ fn a_file_cannot_pass_for_one_game_and_be_used_in_another() {
     scratch.write("mixed.spr", "[Positions+Nimber]\n0 0\n.. 0\n");
     scratch.run(&["check", "mixed.spr"], 2);
     scratch.write("drawn.spr", "[WinLoss_Misere:Losing_Position]\n.. # one move\n..#..\n");
-    assert!(scratch.run(&["check", "drawn.spr"], 1).stdout.contains("line 3"));
+    assert!(scratch.run(&["check", "drawn.spr"], 1).stderr.contains("line 3"));
 }

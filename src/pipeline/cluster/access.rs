@@ -58,6 +58,13 @@ fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.trim().is_empty())
 }
 
+/// Makes sure that a path names a file. The message leaves the path out, because by a common slip it
+/// may be the secret itself.
+fn expect_file(path: Option<&PathBuf>, option: &str) -> Result<(), JobError> {
+    let opened = path.map(std::fs::File::open).transpose();
+    opened.map(drop).map_err(|error| JobError::new(format!("{option} must name a file: {error}")))
+}
+
 fn read_secret(path: &Path) -> Result<String, JobError> {
     read_text(path, SECRET_BYTES).map_err(JobError::new)
 }
@@ -99,8 +106,14 @@ impl Access {
     /// `urls` is one address, or several of one NATS cluster with commas between.
     pub fn new(urls: &str, secrets: Secrets) -> Result<Access, JobError> {
         let or_variable = |path: Option<PathBuf>, name| path.or(variable(name).map(PathBuf::from));
+        expect_file(secrets.token_file.as_ref(), "--token-file")?;
         let token = secrets.token_file.as_deref().map(read_token).transpose()?;
-        let credentials = or_variable(secrets.credentials, "NATS_CREDS");
+        let credentials = match token {
+            Some(_) => secrets.credentials,
+            None => or_variable(secrets.credentials, "NATS_CREDS"),
+        };
+        expect_file(credentials.as_ref(), "--creds or NATS_CREDS")?;
+        expect_file(secrets.identity.as_ref().map(|(_, key)| key), "--tls-key")?;
         // A secret may have a comma in it, so all are searched for one before any is shown.
         urls.contains(['@', '?']).then(|| address(urls)).transpose()?;
         let access = Access {
@@ -111,7 +124,7 @@ impl Access {
             authority: or_variable(secrets.authority, "NATS_CA"),
             identity: secrets.identity,
         };
-        let identity = access.identity.iter().flat_map(|(certificate, key)| [certificate, key]);
+        let identity = access.identity.iter().map(|(certificate, _)| certificate);
         for path in access.authority.iter().chain(identity) {
             let unreadable = |error| JobError::new(format!("{}: {error}", path.display()));
             std::fs::File::open(path).map_err(unreadable)?;

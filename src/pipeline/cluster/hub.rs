@@ -143,20 +143,17 @@ impl Hub {
 
     async fn next_epoch(&self, link: &Link, before: Option<Epoch>) -> Epoch {
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
-        if let Some(Epoch { run, number }) = before {
-            return Epoch { run, number: now.max(number + 1) };
-        }
         // A copy of the folder may be running under the same name.
         let is_taken = async |run| {
             let claim = Request::new().timeout(Some(CLAIM_TIMEOUT));
             link.client.send_request(streams::subject(run, "claim"), claim).await.is_ok()
         };
-        let run = match self.last_run {
+        let run = match before.map(|epoch| epoch.run).or(self.last_run) {
             Some(run) if !is_taken(run).await => run,
             _ => super::unique(),
         };
         self.tell(Event::Named(run)).await;
-        Epoch { run, number: now }
+        Epoch { run, number: before.map_or(now, |epoch| now.max(epoch.number + 1)) }
     }
 }
 

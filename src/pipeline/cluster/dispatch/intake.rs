@@ -89,7 +89,11 @@ impl Dispatch {
         if let Err(cause) = &reply.answer {
             return Err(RunError::failed(cause.replace(char::is_control, " ")));
         } else if let Some(divider) = &mut self.divider {
-            reply.answer = Ok(divider.take_back(&reply, outline)?);
+            // What one small worker cannot expand, this process has just tried for itself.
+            (reply.answer, reply.out_of_reach) = match divider.take_back(&reply, outline) {
+                Err(RunError::OutOfReach(cause)) => (Ok(None), Some(cause)),
+                answer => (Ok(answer?), None),
+            };
         }
         self.reply(reply);
         Ok(())

@@ -147,7 +147,16 @@ impl Dispatch {
         {
             let share = match &mut self.divider {
                 _ if busy.contains(&unit.question) => Share::Busy,
-                Some(divider) => divider.divide(&unit, &crew)?,
+                Some(divider) => match divider.divide(&unit, &crew) {
+                    Err(RunError::OutOfReach(cause)) => {
+                        self.reply(Reply {
+                            out_of_reach: Some(cause),
+                            ..Reply::unfinished(unit.id)
+                        });
+                        continue;
+                    }
+                    share => share?,
+                },
                 None => Share::Part(unit.clone()),
             };
             match share {

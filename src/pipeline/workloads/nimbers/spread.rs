@@ -15,7 +15,7 @@ use crate::pipeline::job::quote;
 use crate::pipeline::spread::{Crew, Divider, Share, Spread};
 use crate::pipeline::transport::{Reply, Unit};
 use crate::search::nimber::split::{self, Sketch, Split, Splitter};
-use crate::search::nimber::{Couple, Hint, ProofNumbers, Table};
+use crate::search::nimber::{Couple, Hint, MOST_NIMBER, ProofNumbers, Table};
 use crate::store::{Frame, HintRecord, Kind, NimberRecord, codec};
 
 /// An outline is cut off at this many bytes.
@@ -40,7 +40,8 @@ impl Spread for NimberSpread {
         let mut new = Frame { kind: Kind::NIMBERS, count: 0, payload: Vec::new() };
         let mut unread = u64::from(frame.count);
         for record in frame.records::<NimberRecord>().flatten().filter(|_| frame.kind == new.kind) {
-            let Some(land) = one_land(&self.0, record.land) else { continue };
+            let land = one_land(&self.0, record.land).filter(|_| record.nimber <= MOST_NIMBER.0);
+            let Some(land) = land else { continue };
             unread -= 1;
             if self.0.learn(&land, Nimber(record.nimber))? {
                 codec::append(&record, &mut new.payload);
