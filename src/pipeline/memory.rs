@@ -7,7 +7,7 @@ use crate::search::machine;
 use crate::text::units::size;
 
 /// Beside the binary: the system's libraries, the main thread, and the buffers of loading and saving.
-const PROGRAM: u64 = 5 << 20;
+const PROGRAM: u64 = 2 << 20;
 /// A worker's stack, its path and its lists of children.
 const THREAD: u64 = 2 << 20;
 /// Unless a number of threads is given, they get at most one part in this many.

@@ -64,6 +64,7 @@ fn a_count_survives_kills_in_little_memory() {
         let start = Instant::now();
         // The deadline only turns a hang into a failure.
         while saved_depth(&scratch) < Some(depth) && start.elapsed() < Duration::from_secs(600) {
+            assert_eq!(child.try_wait().unwrap(), None, "the run ended early");
             std::thread::sleep(Duration::from_millis(10));
         }
         child.kill().unwrap();
