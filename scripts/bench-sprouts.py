@@ -23,6 +23,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
+# Large enough that the tables outweigh the program, and without the far harder cases between.
+TARGETS = "1..26,28,29,34,35"
+
 
 @dataclass
 class Run:
@@ -58,30 +61,30 @@ class Bench:
     sprig: Path
     seeds: int
 
-    def solve(self, spots: int, seed: int, *flags: object) -> Run:
-        done = run(self.sprig, "sprouts", "solve", f"1..{spots}", "--json", "--seed", seed, *flags)
+    def solve(self, spots: str, seed: int, *flags: object) -> Run:
+        done = run(self.sprig, "sprouts", "solve", spots, "--json", "--seed", seed, *flags)
         print(
-            f"  1..{spots}, seed {seed}, {' '.join(map(str, flags))}: {done.expansions} expansions,",
+            f"  {spots}, seed {seed}, {' '.join(map(str, flags))}: {done.expansions} expansions,",
             f"{done.clock:.2f} s, {done.cpu:.2f} s of CPU, {done.peak_mib:.0f} MiB",
             flush=True,
         )
         return done
 
     def peer(self, spots: int, peer: Path | None) -> None:
-        own = median(self.solve(spots, seed, "--threads", 1).cpu for seed in range(self.seeds))
+        own = median(self.solve(f"1..{spots}", seed, "--threads", 1).cpu for seed in range(self.seeds))
         print(f"sprig: {own:.2f} s of CPU")
         if peer:
             other = run(peer, 1, spots).cpu
             print(f"peer: {other:.1f} s of CPU, {other / own:.0f} times as long")
 
-    def threads(self, spots: int) -> None:
+    def threads(self, spots: str) -> None:
         ratios = []
         for seed in range(self.seeds):
             one, two = (self.solve(spots, seed, "--threads", threads) for threads in [1, 2])
             ratios.append(one.clock / two.clock)
         print(f"two threads are {median(ratios):.2f} times as fast as one")
 
-    def memory(self, spots: int) -> None:
+    def memory(self, spots: str) -> None:
         ratios, shares = [], []
         for seed in range(self.seeds):
             free = self.solve(spots, seed, "--threads", 1)
@@ -91,7 +94,7 @@ class Bench:
             shares.append(capped.peak_mib / cap)
         print(f"a quarter of the memory takes {median(ratios):.2f} times as long, and at most {max(shares):.0%} of the cap")
 
-    def checkpoints(self, spots: int) -> None:
+    def checkpoints(self, spots: str) -> None:
         with tempfile.TemporaryDirectory() as folder:
             done = self.solve(spots, 0, "--threads", 1, "--checkpoint-every", "1s", "--out", folder)
         print(f"coordinating and checkpointing take {done.main_thread_cpu / done.cpu:.1%} of the CPU time")
@@ -102,15 +105,16 @@ def main() -> None:
     parser.add_argument("sprig", type=Path)
     parser.add_argument("parts", nargs="+", choices=["peer", "threads", "memory", "checkpoints"])
     parser.add_argument("--peer", type=Path)
-    parser.add_argument("--spots", type=int, help="the largest P [default: 20 for peer, else 26]")
+    parser.add_argument("--spots", type=int, default=20, help="P, for the peer")
+    parser.add_argument("--targets", default=TARGETS, help="the spot counts for the other parts")
     parser.add_argument("--seeds", type=int, default=5)
     arguments = parser.parse_args()
     bench = Bench(arguments.sprig.resolve(), arguments.seeds)
     for part in arguments.parts:
         if part == "peer":
-            bench.peer(arguments.spots or 20, arguments.peer)
+            bench.peer(arguments.spots, arguments.peer)
         else:
-            getattr(bench, part)(arguments.spots or 26)
+            getattr(bench, part)(arguments.targets)
 
 
 if __name__ == "__main__":

@@ -107,9 +107,12 @@ fn an_avoided_child_is_left_and_an_avoided_target_waits() {
 
     steer(&scratch, &["avoid", "57"], 0);
     wait_until(|| top()["position"] == "0*63");
-    let before = spent(&scratch, 1);
-    wait_until(|| spent(&scratch, 1) > before + 200);
-    let waiting = spent(&scratch, 0);
+    // Two units were out when the order came, and either may have been for the avoided target.
+    for _ in 0..3 {
+        let before = spent(&scratch, 1);
+        wait_until(|| spent(&scratch, 1) > before);
+    }
+    let (waiting, before) = (spent(&scratch, 0), spent(&scratch, 1));
     wait_until(|| spent(&scratch, 1) > before + 1_000);
     assert_eq!(spent(&scratch, 0), waiting);
 }
