@@ -24,7 +24,8 @@ from pathlib import Path
 from statistics import median
 
 # Large enough that the tables outweigh the program, and without the far harder cases between.
-TARGETS = "1..26,28,29,34,35"
+TARGETS = "1..26,28,29,31,34,35"
+LEAST_MEMORY_MIB = 32
 
 
 @dataclass
@@ -88,7 +89,7 @@ class Bench:
         ratios, shares = [], []
         for seed in range(self.seeds):
             free = self.solve(spots, seed, "--threads", 1)
-            cap = int(free.peak_mib / 4)
+            cap = max(int(free.peak_mib / 4), LEAST_MEMORY_MIB)
             capped = self.solve(spots, seed, "--threads", 1, "--memory", f"{cap}M")
             ratios.append(capped.cpu / free.cpu)
             shares.append(capped.peak_mib / cap)

@@ -22,7 +22,7 @@ from typing import Any
 Blend = dict[str, Any]
 
 EXPONENTS = {"base": 0, "own": 0.3, "share": 0.4, "work": 0.3, "doubt": 1, "lone": 0}
-EXPONENTS |= {"twin_odds": 1.5, "twin_cost": -0.3}
+EXPONENTS |= {"twin_odds": 1.5, "twin_cost": -0.5}
 FIRST_BLEND: Blend = {
     "loss": EXPONENTS | {"corners": 0.05, "heap": 0.3},
     "win": EXPONENTS | {"corners": 0.05, "heap": 0},
