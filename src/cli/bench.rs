@@ -72,7 +72,7 @@ fn summarise(workload: &str, measures: &[Measure], output: &mut Output) -> Resul
             row.searches, row.given_up, row.median_expansions, row.median_seconds, row.worst_expansions, row.worst_seconds
         ))?;
     }
-    output.flush()
+    output.flush().and_then(|()| output.go_on())
 }
 
 fn load(count: u64, output: &mut Output) -> Result<(), Failure> {

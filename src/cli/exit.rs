@@ -1,10 +1,20 @@
 //! How a command ends, and the exit code that tells a script so.
 
 use std::fmt::Display;
+use std::io;
+use std::path::Path;
 use std::process::ExitCode;
 
 use super::output::note;
 use crate::text::TextError;
+
+/// What each exit code means, from 0.
+pub const CODES: [&str; 4] = [
+    "Done. That a puzzle is unsolvable is an answer too.",
+    "A proof or a replay is wrong, or the run failed.",
+    "Bad input.",
+    "Stopped early, by --time or a signal. A run with a folder can be resumed.",
+];
 
 /// A command that did its work, or as much as it was allowed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -35,6 +45,10 @@ impl Failure {
 
     pub fn bad_input(cause: impl Display) -> Failure {
         Failure::BadInput(cause.to_string())
+    }
+
+    pub fn cannot_write(path: &Path, error: io::Error) -> Failure {
+        Failure::Failed(format!("cannot write {}: {error}", path.display()))
     }
 }
 

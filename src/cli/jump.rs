@@ -87,9 +87,12 @@ impl Command {
         }
         if arguments.all {
             output.flush()?;
-            cells.for_each_path(|path| match output.json {
-                true => output.object(&Listed { path }),
-                false => output.line(lengths(path)),
+            cells.for_each_path(|path| {
+                output.go_on()?;
+                match output.json {
+                    true => output.object(&Listed { path }),
+                    false => output.line(lengths(path)),
+                }
             })?;
         }
         Ok(Done::Finished)

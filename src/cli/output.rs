@@ -1,7 +1,11 @@
 //! Standard output and standard error, without the panics of `println!` on a closed pipe.
+//!
+//! When nobody reads any more, as after `| head`, the command still ends with the exit code of
+//! its work: a wrong proof must not pass for a right one.
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Stdout, Write};
+use std::path::Path;
 
 use serde::Serialize;
 
@@ -11,17 +15,18 @@ use super::Failure;
 pub struct Output {
     /// Whether the user asked for `--json`.
     pub json: bool,
-    stream: BufWriter<Stdout>,
+    /// None once the reader has closed the pipe.
+    stream: Option<BufWriter<Stdout>>,
 }
 
 impl Output {
     pub fn new(json: bool) -> Output {
-        Output { json, stream: BufWriter::new(io::stdout()) }
+        Output { json, stream: Some(BufWriter::new(io::stdout())) }
     }
 
     /// Prints a line of text.
     pub fn line(&mut self, text: impl Display) -> Result<(), Failure> {
-        writeln!(self.stream, "{text}").map_err(write_failure)
+        self.write(|stream| writeln!(stream, "{text}"))
     }
 
     /// Prints a JSON object on a line of its own.
@@ -29,20 +34,48 @@ impl Output {
         self.line(serde_json::to_string(object).map_err(Failure::failed)?)
     }
 
+    /// Prints the text of a file. With `--json` that is an object's `text`.
+    pub fn document(&mut self, text: &str) -> Result<(), Failure> {
+        match self.json {
+            true => self.object(&serde_json::json!({ "text": text })),
+            false => self.line(text.trim_end()),
+        }
+    }
+
     /// Shows what was printed so far.
     pub fn flush(&mut self) -> Result<(), Failure> {
-        self.stream.flush().map_err(write_failure)
+        self.write(Write::flush)
     }
-}
 
-fn write_failure(error: io::Error) -> Failure {
-    match error.kind() {
-        io::ErrorKind::BrokenPipe => Failure::ClosedPipe,
-        _ => Failure::Failed(format!("cannot write the results: {error}")),
+    /// Ends a command that could print for ever, once nobody reads.
+    pub fn go_on(&self) -> Result<(), Failure> {
+        if self.stream.is_some() { Ok(()) } else { Err(Failure::ClosedPipe) }
+    }
+
+    fn write(
+        &mut self,
+        write: impl FnOnce(&mut BufWriter<Stdout>) -> io::Result<()>,
+    ) -> Result<(), Failure> {
+        match self.stream.as_mut().map_or(Ok(()), write) {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => self.stream = None,
+            Err(error) => {
+                return Err(Failure::Failed(format!("cannot write the results: {error}")));
+            }
+            Ok(()) => {}
+        }
+        Ok(())
     }
 }
 
 /// Prints a line on standard error. A run goes on even if nobody can read it.
 pub fn note(text: impl Display) {
     let _ = writeln!(io::stderr(), "{text}");
+}
+
+/// The path as a user would have to type it.
+pub fn shell_word(path: &Path) -> String {
+    let path = path.display().to_string();
+    let path = if path.starts_with('-') { format!("./{path}") } else { path };
+    let plain = path.chars().all(|sign| sign.is_alphanumeric() || "/._-".contains(sign));
+    if plain { path } else { format!("'{}'", path.replace('\'', r"'\''")) }
 }

@@ -79,9 +79,8 @@ impl Solve {
         };
         match (&self.svg, &verdict) {
             (Some(path), Verdict::Solved { jumps, .. }) => {
-                std::fs::write(path, peg_svg::sheet(&problem, jumps)).map_err(|error| {
-                    Failure::Failed(format!("cannot write {}: {error}", path.display()))
-                })?
+                std::fs::write(path, peg_svg::sheet(&problem, jumps))
+                    .map_err(|error| Failure::cannot_write(path, error))?
             }
             (Some(path), _) => {
                 note(format_args!("there is no solution to draw in {}", path.display()))

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::progress::Progress;
 use super::report::print;
 use crate::cli::options::SearchOptions;
-use crate::cli::output::note;
+use crate::cli::output::{note, shell_word};
 use crate::cli::{Done, Failure, Output};
 use crate::pipeline::job::Job;
 use crate::pipeline::proofs::{Imports, prove_rows};
@@ -98,17 +98,12 @@ impl RunOptions {
                     Some(folder) => format!("To go on: sprig resume {}", shell_word(folder)),
                     None => "Only a run with a folder (solve --out DIR) can be resumed".to_string(),
                 };
-                note(format_args!("Stopped with {open} of {all} targets open. {next}"));
+                match open {
+                    0 => note(format_args!("Stopped with every target solved. {next}")),
+                    _ => note(format_args!("Stopped with {open} of {all} targets open. {next}")),
+                }
                 Ok(Done::Stopped)
             }
         }
     }
-}
-
-/// The path as a user would have to type it.
-fn shell_word(path: &Path) -> String {
-    let path = path.display().to_string();
-    let path = if path.starts_with('-') { format!("./{path}") } else { path };
-    let plain = path.chars().all(|sign| sign.is_alphanumeric() || "/._-".contains(sign));
-    if plain { path } else { format!("'{}'", path.replace('\'', r"'\''")) }
 }
