@@ -1,4 +1,5 @@
-//! Draws a peg solution as a sheet of small boards, each with the next move as an arrow.
+//! Draws a peg solution as a sheet of small boards, each with the next move as arrows from a
+//! coloured peg.
 
 use std::fmt::Write;
 
@@ -11,6 +12,8 @@ pub const MOST_HOLES: usize = 20_100;
 const MOST_DOTS: usize = 500_000;
 /// The distance between neighbouring holes.
 const PITCH: f64 = 20.0;
+/// The width of a letter of a caption, at most.
+const LETTER: f64 = 6.0;
 const HEAD: &str = r##"<defs><marker id="tip" viewBox="0 0 4 4" refX="3" refY="2" markerWidth="4"
 markerHeight="4" orient="auto"><path d="M0 0L4 2L0 4z" fill="#d55e00"/></marker></defs>
 <rect width="100%" height="100%" fill="#fff"/>
@@ -22,10 +25,10 @@ pub fn sheet(problem: &Problem, jumps: &[Jump]) -> String {
     let points = || board.holes().iter().map(|&hole| board.lattice().point(hole));
     let left = points().map(|point| point.0).fold(f64::MAX, f64::min);
     let (right, bottom) = points().fold((left, 0.0f64), |(x, y), (u, v)| (x.max(u), y.max(v)));
-    let (width, height) = ((right - left + 2.5).max(6.0) * PITCH, (bottom + 3.0) * PITCH);
+    let (width, height) = ((right - left + 2.5).max(6.5) * PITCH, (bottom + 3.0) * PITCH);
     let place = |hole: Hole| {
         let (x, y) = board.lattice().point(hole);
-        format!("{:.0} {:.0}", (x - left + 1.0) * PITCH, (y + 1.75) * PITCH)
+        format!("{:.0} {:.0}", (x - (left + right) / 2.0) * PITCH + width / 2.0, (y + 1.75) * PITCH)
     };
     let all: Vec<&[Jump]> = moves(jumps).collect();
     let each = (all.len() * board.holes().len()).div_ceil(MOST_DOTS).max(1);
@@ -42,11 +45,19 @@ pub fn sheet(problem: &Problem, jumps: &[Jump]) -> String {
         let (x, y) = ((index % columns) as f64 * width, (index / columns) as f64 * height);
         let caption = match panel {
             [] => "Finish".to_string(),
-            [only] if only.len() < 3 => format!("{}. {}", index * each + 1, write_move(only)),
-            [only] => format!("{}. {}-…-{}", index * each + 1, only[0].0, only[only.len() - 1].1),
+            [only] => {
+                let (number, last) = (index * each + 1, only[only.len() - 1].1);
+                let whole = format!("{number}. {}", write_move(only));
+                let fits = whole.len() as f64 * LETTER <= width - PITCH;
+                if fits { whole } else { format!("{number}. {}-…-{last}", only[0].0) }
+            }
             _ => format!("{} to {}", index * each + 1, index * each + panel.len()),
         };
         lines.push(format!(r#"<g transform="translate({x:.0} {y:.0})">"#));
+        let (across, down) = (width - 6.0, height - 6.0);
+        lines.push(format!(
+            r##"<rect x="3" y="3" width="{across:.0}" height="{down:.0}" rx="5" stroke="#e1e5ea"/>"##
+        ));
         lines.push(format!(r##"<text x="12" y="18" fill="#222">{caption}</text>"##));
         // A line of no length with round ends is the shortest way to write a dot.
         for (peg, colour, size) in [(true, "#33475b", 13), (false, "#c5ccd3", 6)] {
@@ -55,6 +66,10 @@ pub fn sheet(problem: &Problem, jumps: &[Jump]) -> String {
                 let _ = write!(dots, "M{}h0", place(hole));
             }
             lines.push(format!(r#"<path stroke="{colour}" stroke-width="{size}" d="{dots}"/>"#));
+        }
+        if let [only] = panel {
+            let mover = place(only[0].0);
+            lines.push(format!(r##"<path stroke="#d55e00" stroke-width="14" d="M{mover}h0"/>"##));
         }
         for &jump in panel.iter().copied().flatten() {
             let (from, to) = (place(jump.0), place(jump.1));
