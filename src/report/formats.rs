@@ -7,23 +7,23 @@ use serde_json::Value;
 
 use super::Table;
 use super::grid::{Folded, fold};
+use super::markup::is_whole_number;
 use crate::pipeline::{Column, Row};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Format {
-    /// Aligned columns for a terminal
     Table,
-    /// Markdown
-    #[value(alias = "markdown")]
     Md,
-    /// Comma-separated values, with the JSON keys as titles
     Csv,
-    /// A tabular environment that needs no package
-    #[value(alias = "tex")]
     Latex,
-    /// One object a line
     Json,
 }
+
+/// LaTeX lets a tabular run off the page. So it shrinks to the line if graphicx is loaded, ...
+const LATEX_START: &str = r"\providecommand{\resizebox}[3]{#3}% Without graphicx, nothing shrinks.
+\noindent\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%";
+/// ... and after this many rows the next one starts.
+const LATEX_ROWS: usize = 36;
 
 /// A column that has something to show.
 struct Shown {
@@ -54,9 +54,20 @@ impl Format {
                 let sides =
                     join(columns.iter().map(|c| if c.numeric { "r" } else { "l" }.into()), "");
                 let rule = || r"\hline".to_string();
-                let top = format!("\\begin{{tabular}}{{{sides}}}\n{}", rule());
-                [Some(top), Some(rule()), Some(rule() + "\n\\end{tabular}")]
+                let top = format!("{LATEX_START}\n\\begin{{tabular}}{{{sides}}}\n{}", rule());
+                [Some(top), Some(rule()), Some(rule() + "\n\\end{tabular}}\\par\\medskip")]
             }),
+        }
+    }
+
+    /// What stands above a table that is one of several. Scripts get none.
+    pub fn heading(self, table: &Table) -> Option<String> {
+        let rules = self.escape(table.rules);
+        match self {
+            Format::Table => Some(format!("{rules}\n")),
+            Format::Md => Some(format!("## {rules}\n")),
+            Format::Latex => Some(format!("\\subsection*{{{rules}}}\n")),
+            Format::Csv | Format::Json => None,
         }
     }
 
@@ -70,10 +81,14 @@ impl Format {
         let columns = self.measure(table);
         let [top, rule, bottom] = frame(&columns);
         let titles = self.line(columns.iter().map(|shown| shown.pad(shown.column.title)));
-        let rows = table.rows().map(move |row| {
-            self.line(columns.iter().map(|shown| shown.pad(&self.cell(&row, shown.column))))
+        let head: Vec<String> = top.into_iter().chain(once(titles)).chain(rule).collect();
+        let seam: Vec<String> = bottom.iter().chain(&head).cloned().collect();
+        let rows = table.rows().enumerate().flat_map(move |(index, row)| {
+            let full = self == Format::Latex && index > 0 && index % LATEX_ROWS == 0;
+            let cells = columns.iter().map(|shown| shown.pad(&self.cell(&row, shown.column)));
+            full.then(|| seam.clone()).into_iter().flatten().chain([self.line(cells)])
         });
-        let list = top.into_iter().chain(once(titles)).chain(rule).chain(rows).chain(bottom);
+        let list = head.into_iter().chain(rows).chain(bottom);
         // A terminal shows the end of what is printed, and a page its start.
         match fold(table).map(|grid| self.folded(grid, frame)) {
             Some(grid) if self == Format::Table => {
@@ -108,8 +123,10 @@ impl Format {
                 let Some(value) = row.get(column.key).filter(|value| !value.is_null()) else {
                     continue;
                 };
-                let (width, numeric) = (column.title.chars().count().max(3), value.is_number());
-                let shown = shown.get_or_insert(Shown { column, width, numeric });
+                let width = column.title.chars().count().max(3);
+                let shown = shown.get_or_insert(Shown { column, width, numeric: true });
+                // Counts that can pass 2^53 are strings.
+                shown.numeric &= value.is_number() || value.as_str().is_some_and(is_whole_number);
                 shown.width = shown.width.max(self.cell(&row, column).chars().count().min(WIDEST));
             }
         }
@@ -119,7 +136,8 @@ impl Format {
     fn cell(self, row: &Row, column: Column) -> String {
         match row.get(column.key) {
             None | Some(Value::Null) => String::new(),
-            Some(Value::Bool(yes)) => if *yes { "yes" } else { "NO" }.to_string(),
+            Some(Value::Bool(false)) if column.key == "agrees" => "NO".to_string(),
+            Some(Value::Bool(yes)) => if *yes { "yes" } else { "no" }.to_string(),
             Some(Value::Number(number)) => match number.as_f64() {
                 Some(fraction) if number.is_f64() => format!("{fraction:.2}"),
                 _ => number.to_string(),

@@ -9,7 +9,8 @@ use crate::pipeline::{DIFFERENT, DIFFERS};
 
 /// Past this, the list of rows is easier to read.
 const MOST_COLUMNS: usize = 64;
-const MARK: &str = "*";
+pub const MARK: &str = "*";
+pub const UNKNOWN: &str = "?";
 
 pub struct Folded {
     /// The titles, and then each row with its own title first.
@@ -32,7 +33,7 @@ pub fn fold(table: &Table) -> Option<Folded> {
         let mark = if row.get(DIFFERS).is_some_and(|it| it == DIFFERENT) { MARK } else { "" };
         columns.insert(across);
         rows.push(down.clone());
-        cells.insert((down, across), value.unwrap_or("?".into()) + mark);
+        cells.insert((down, across), value.unwrap_or(UNKNOWN.into()) + mark);
     }
     if cells.len() < 2 || columns.len() > MOST_COLUMNS {
         return None;
@@ -41,9 +42,9 @@ pub fn fold(table: &Table) -> Option<Folded> {
     rows.sort_by_cached_key(|row| (row != "sphere", row.starts_with('P'), row.len(), row.clone()));
     rows.dedup();
 
-    let mut caption =
-        table.columns.iter().find(|column| column.key == grid.value)?.title.to_string();
-    for (sign, meaning) in [(MARK, "differs from the plane"), ("?", "is not solved yet")] {
+    let title = table.columns.iter().find(|column| column.key == grid.value)?.title;
+    let mut caption = format!("Each cell is the {}", title.to_lowercase());
+    for (sign, meaning) in [(MARK, "differs from the plane"), (UNKNOWN, "is not solved yet")] {
         if cells.values().any(|cell| cell.contains(sign)) {
             caption += &format!("; {sign} {meaning}");
         }

@@ -4,9 +4,10 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
+use super::Run;
 use crate::pipeline::proofs;
 use crate::pipeline::{
-    Column, DIFFERENT, DIFFERS, Grid, Ledger, Results, Row, RunError, Target, Workload,
+    Column, DIFFERENT, DIFFERS, Finding, Grid, Ledger, Results, Row, RunError, Target, Workload,
 };
 
 const SECONDS: Column = Column { key: "seconds", title: "Seconds" };
@@ -60,6 +61,23 @@ impl<'a> Table<'a> {
         Ok(())
     }
 
+    /// How many of the targets are settled, and how many there are.
+    pub(super) fn solved(&self) -> (usize, usize) {
+        let targets = self.targets.iter();
+        let solved = targets.filter(|(job, it)| job.is_settled(&self.ledger.finding(&it.name)));
+        (solved.count(), self.targets.len())
+    }
+
+    pub(super) fn is_unchecked(&self) -> bool {
+        self.ledger.unchecked
+    }
+
+    /// What the game says of a position before any search, whether it is a target or not.
+    pub(super) fn blank_row(&self, name: String) -> Option<Row> {
+        let (workload, _) = self.targets.first()?;
+        Some(workload.row(&Target { name, size: 0 }, &Finding::default()))
+    }
+
     pub fn rows(&self) -> impl Iterator<Item = Row> {
         self.targets.iter().map(|(workload, target)| {
             let finding = self.ledger.finding(&target.name);
@@ -88,9 +106,9 @@ impl<'a> Table<'a> {
 }
 
 /// Runs of the same rules share a table. It is an error if they disagree.
-pub fn tables(runs: &[Results]) -> Result<Vec<Table<'_>>, RunError> {
+pub fn tables(runs: &[Run]) -> Result<Vec<Table<'_>>, RunError> {
     let mut tables: Vec<Table> = Vec::new();
-    for table in runs.iter().map(Table::of) {
+    for table in runs.iter().map(|run| Table::of(&run.results)) {
         match tables.iter_mut().find(|known| known.rules == table.rules) {
             Some(known) => known.join(table)?,
             None => tables.push(table),

@@ -7,6 +7,7 @@ mod damage;
 mod formats;
 mod jobs;
 mod live;
+mod pictures;
 mod reports;
 mod solve;
 mod steering;

@@ -35,7 +35,7 @@ fn positions_stay_text_in_every_format() {
     assert!(markdown.lines().count() == 4 && markdown.lines().all(|line| bars(line) == 7));
 
     let latex = report("latex");
-    assert!(latex.starts_with("\\begin{tabular}{llrlrr}\n") && latex.ends_with("\\end{tabular}\n"));
+    assert!(latex.contains("\\begin{tabular}{llrlrr}\n") && latex.contains("\\end{tabular}"));
     assert!(latex.contains(r"0*2+AB\textbar{}AB") && latex.contains(r"AB.\}AB.\}]!"), "{latex}");
 
     let titles = "target,spots,outcome,nimber,predicted,agrees,winning_move,seconds,expansions";
@@ -46,6 +46,20 @@ fn positions_stay_text_in_every_format() {
         outcomes(&scratch.json(&["sprouts", "solve", "--from", "table.csv"], 0)),
         ["win"; 2]
     );
+}
+
+#[test]
+fn a_long_latex_table_comes_in_pieces_that_fit_a_page() {
+    let scratch = Scratch::new();
+    scratch.run(&["sprouts", "solve", "1..72", "--out", "run", "--time", "0s"], 3);
+    let latex = scratch.run(&["report", "run", "--format", "latex"], 0).stdout;
+    let pieces: Vec<&str> = latex.split(r"\begin{tabular}").skip(1).collect();
+    assert_eq!(pieces.len(), 2);
+    for piece in pieces {
+        let count = |part: &str| piece.matches(part).count();
+        assert_eq!([count("Position"), count("\n0*"), count(r"\end{tabular}")], [1, 36, 1]);
+    }
+    assert_eq!(latex.matches('{').count(), latex.matches('}').count());
 }
 
 #[test]

@@ -2,8 +2,6 @@
 
 use std::path::PathBuf;
 
-use serde_json::Value;
-
 use super::problem::ProblemArguments;
 use crate::cli::runs::launch::RunOptions;
 use crate::cli::{Done, Failure, Output};
@@ -11,6 +9,7 @@ use crate::games::peg::Puzzle;
 use crate::pipeline::Row;
 use crate::pipeline::job::Job;
 use crate::pipeline::workloads::peg;
+use crate::report::level_table;
 use crate::search::peg::Wanted;
 
 /// Count positions up to symmetry, and jump sequences, for each number of pegs
@@ -49,27 +48,13 @@ impl Count {
 }
 
 fn print(row: &Row, output: &mut Output) -> Result<(), Failure> {
-    let text = |value: &Value| match value {
-        Value::Null => "?".to_string(),
-        Value::String(text) => text.clone(),
-        other => other.to_string(),
-    };
-    output.line(text(&row["target"]))?;
-    let titles = [("reachable", "Reachable"), ("winning", "Winning"), ("games", "Games ending")];
-    let levels = row["levels"].as_array().map_or(&[][..], Vec::as_slice);
-    let column = |key: &str, title: &str, total: String| -> Vec<String> {
-        let cells = levels.iter().map(|level| text(&level[key]));
-        let cells: Vec<_> = [title.into()].into_iter().chain(cells).chain([total]).collect();
-        let width = cells.iter().map(String::len).max().unwrap_or(0);
-        cells.iter().map(|cell| format!("{cell:>width$}")).collect()
-    };
-    let mut columns = vec![column("pegs", "Pegs", "Total".into())];
-    columns.extend(
-        titles.iter().filter_map(|(key, title)| Some(column(key, title, text(row.get(*key)?)))),
-    );
-    for line in (0..levels.len() + 2).filter(|_| columns.len() > 1) {
-        output.line(columns.iter().map(|cells| &*cells[line]).collect::<Vec<_>>().join("  "))?;
+    let text = |key: &str| row.get(key).map(|value| value.as_str().unwrap_or("?"));
+    output.line(text("target").unwrap_or_default())?;
+    let lines = level_table(row);
+    let width = |column: usize| lines.iter().map(|line| line[column].len()).max().unwrap_or(0);
+    for line in &lines {
+        let cells = line.iter().enumerate().map(|(at, cell)| format!("{cell:>0$}", width(at)));
+        output.line(cells.collect::<Vec<_>>().join("  "))?;
     }
-    row.get("solutions")
-        .map_or(Ok(()), |count| output.line(format_args!("Solutions: {}", text(count))))
+    text("solutions").map_or(Ok(()), |count| output.line(format_args!("Solutions: {count}")))
 }

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
+use std::iter::once;
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
@@ -10,55 +11,108 @@ use crate::cli::output::note;
 use crate::cli::{Done, Failure, Output};
 use crate::pipeline::Results;
 use crate::pipeline::job::Job;
-use crate::report::{Format, Table, tables};
+use crate::report::{Format, Plot, Run, Table, page, sheet, tables};
 use crate::store::SavedRun;
 
-/// Print the outcome table of one or more runs, finished or not
+/// Write the tables and plots of one or more runs, finished or not
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  sprig report results/conjecture --format latex --to table.tex")]
+#[command(after_help = "Examples:\n  sprig report results/sprouts --to report.html\n  \
+                        sprig report results/sprouts --plot work --to work.svg\n  \
+                        sprig report results/sprouts --format latex")]
 pub struct Report {
     /// Run folders. Those of one game are joined into one table
     #[arg(value_name = "DIR", required = true)]
     folders: Vec<PathBuf>,
 
-    /// [default: by the ending of --to, or else table]
+    /// What to write [default: by the ending of --to, or else table]
     #[arg(long, ignore_case = true)]
-    format: Option<Format>,
+    format: Option<Kind>,
 
-    /// Write to this file
+    /// Draw only these plots, as SVG. Commas separate them
+    #[arg(long, value_delimiter = ',', ignore_case = true)]
+    plot: Vec<Plot>,
+
+    /// Write to this file [default: standard output]
     #[arg(long, value_name = "FILE")]
     to: Option<PathBuf>,
 }
 
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Kind {
+    /// Aligned columns for a terminal
+    Table,
+    /// Markdown
+    #[value(alias = "markdown")]
+    Md,
+    /// Comma-separated values, with the JSON keys as titles
+    Csv,
+    /// Tabular environments, to \input in a paper
+    #[value(alias = "tex")]
+    Latex,
+    /// One object a line
+    Json,
+    /// One self-contained page, with the tables and the plots
+    #[value(alias = "htm")]
+    Html,
+    /// The plots, in one picture
+    Svg,
+}
+
+type Lines<'a> = Box<dyn Iterator<Item = String> + 'a>;
+
 impl Report {
     pub fn run(self, output: &mut Output) -> Result<Done, Failure> {
-        let by_ending = || Format::from_str(self.to.as_ref()?.extension()?.to_str()?, true).ok();
-        let format = match (output.json, self.format) {
-            (true, None | Some(Format::Json)) => Format::Json,
-            (true, Some(_)) => return Err(Failure::bad_input("give --json or --format, not both")),
-            (false, format) => format.or_else(by_ending).unwrap_or(Format::Table),
+        let (kind, runs) = (self.kind(output.json)?, self.runs()?);
+        let tables = tables(&runs)?;
+        let mut lines: Lines = match kind {
+            Kind::Table => lines(&tables, Format::Table),
+            Kind::Md => lines(&tables, Format::Md),
+            Kind::Csv => lines(&tables, Format::Csv),
+            Kind::Latex => lines(&tables, Format::Latex),
+            Kind::Json => lines(&tables, Format::Json),
+            Kind::Html => Box::new(once(page(&tables, &runs))),
+            Kind::Svg => {
+                Box::new(once(sheet(&tables, &runs, &self.plot).map_err(Failure::BadInput)?))
+            }
         };
+        match &self.to {
+            Some(path) => save(lines, path).map_err(|error| Failure::cannot_write(path, error))?,
+            None => lines.try_for_each(|line| output.line(line))?,
+        }
+        Ok(Done::Finished)
+    }
+
+    fn kind(&self, json: bool) -> Result<Kind, Failure> {
+        let ending = self.to.as_ref().and_then(|path| path.extension()?.to_str());
+        if ending == Some("sprig") {
+            return Err(Failure::bad_input("files named *.sprig hold runs: choose another --to"));
+        }
+        let named = match (json, self.format) {
+            (true, None | Some(Kind::Json)) => Some(Kind::Json),
+            (true, Some(_)) => return Err(Failure::bad_input("give --json or --format, not both")),
+            (false, format) => format.or_else(|| Kind::from_str(ending?, true).ok()),
+        };
+        match (named, ending.map(str::to_lowercase).as_deref()) {
+            (None, Some(ending @ ("pdf" | "png" | "jpg" | "jpeg" | "eps"))) => Err(
+                Failure::BadInput(format!("sprig writes no .{ending} files: use .svg or .html")),
+            ),
+            _ if self.plot.is_empty() => Ok(named.unwrap_or(Kind::Table)),
+            (None | Some(Kind::Svg), _) => Ok(Kind::Svg),
+            _ => Err(Failure::bad_input("--plot goes with the format svg only")),
+        }
+    }
+
+    /// A folder that is named twice counts once.
+    fn runs(&self) -> Result<Vec<Run>, Failure> {
         let (mut runs, mut seen) = (Vec::new(), Vec::new());
         for folder in &self.folders {
             let place = folder.canonicalize().ok();
             if !seen.contains(&place) {
-                runs.push(open(folder)?.1);
+                runs.push(read_run(folder)?);
                 seen.push(place);
             }
         }
-        let tables = tables(&runs)?;
-        match &self.to {
-            Some(path) if path.extension().is_some_and(|ending| ending == "sprig") => {
-                return Err(Failure::bad_input(
-                    "files named *.sprig hold runs: choose another --to",
-                ));
-            }
-            Some(path) => save(&tables, format, path).map_err(|error| {
-                Failure::Failed(format!("cannot write {}: {error}", path.display()))
-            })?,
-            None => print(&tables, format, output)?,
-        }
-        Ok(Done::Finished)
+        Ok(runs)
     }
 }
 
@@ -69,22 +123,25 @@ pub fn open(folder: &Path) -> Result<(Job, Results, SavedRun), Failure> {
     Ok((job, results, saved))
 }
 
+pub fn read_run(folder: &Path) -> Result<Run, Failure> {
+    open(folder).map(|(job, results, saved)| Run { name: job.name, results, saved })
+}
+
 /// Where there are several tables, those for people each get their rules as a heading.
-fn lines<'a>(tables: &'a [Table], format: Format) -> impl Iterator<Item = String> + 'a {
-    tables.iter().enumerate().flat_map(move |(index, table)| {
+fn lines<'a>(tables: &'a [Table], format: Format) -> Lines<'a> {
+    Box::new(tables.iter().enumerate().flat_map(move |(index, table)| {
         let gap = (index > 0 && format != Format::Json).then(String::new);
-        let headed = tables.len() > 1 && !matches!(format, Format::Json | Format::Csv);
-        let heading = headed.then(|| format!("{}\n", table.rules));
+        let heading = format.heading(table).filter(|_| tables.len() > 1);
         gap.into_iter().chain(heading).chain(format.lines(table))
-    })
+    }))
 }
 
 pub fn print(tables: &[Table], format: Format, output: &mut Output) -> Result<(), Failure> {
     lines(tables, format).try_for_each(|line| output.line(line))
 }
 
-fn save(tables: &[Table], format: Format, path: &Path) -> io::Result<()> {
+fn save(mut lines: Lines, path: &Path) -> io::Result<()> {
     let mut file = BufWriter::new(File::create(path)?);
-    lines(tables, format).try_for_each(|line| writeln!(file, "{line}"))?;
+    lines.try_for_each(|line| writeln!(file, "{line}"))?;
     file.flush()
 }

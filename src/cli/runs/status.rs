@@ -6,10 +6,11 @@ use std::time::{Duration, SystemTime};
 use indicatif::HumanCount;
 use serde_json::json;
 
-use super::report::open;
+use super::report::read_run;
 use super::steer;
 use super::workers::Workers;
 use crate::cli::{Done, Failure, Output};
+use crate::report::Run;
 use crate::store::Sample;
 use crate::text::units::{duration, size};
 
@@ -18,7 +19,7 @@ const NAMED: usize = 8;
 
 /// Say whether a run is live, and how far it is
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  sprig status results/conjecture")]
+#[command(after_help = "Example:\n  sprig status results/sprouts")]
 pub struct Status {
     /// The run folder
     #[arg(value_name = "DIR")]
@@ -27,7 +28,8 @@ pub struct Status {
 
 impl Status {
     pub fn run(self, output: &mut Output) -> Result<Done, Failure> {
-        let (job, results, saved) = open(&self.folder)?;
+        let run = read_run(&self.folder)?;
+        let Run { name, results, saved } = &run;
         let open: Vec<&str> = results.open_targets().collect();
         let targets = results.workload.targets().len();
         let (solved, rate, last) =
@@ -43,7 +45,7 @@ impl Status {
                 "solved": solved,
                 "targets": targets,
                 "nimbers": saved.fact_count,
-                "job": job.name,
+                "job": name,
                 "rules": results.workload.rules(),
                 "seconds": last.seconds,
                 "expansions": last.expansions,
@@ -60,14 +62,10 @@ impl Status {
 
         let time = |seconds| duration(Duration::try_from_secs_f64(seconds).unwrap_or_default());
         let mut line = |label: &str, text: String| output.line(format_args!("{label:<12}{text}"));
-        line("Job", format!("{} ({})", job.name, results.workload.rules()))?;
-        let state = match (saved.running, open.is_empty()) {
-            (true, _) if last.memory > 0 => format!("running, in {} of memory", size(last.memory)),
-            (true, _) => "running".into(),
-            (false, true) => "finished".into(),
-            (false, false) => "stopped".into(),
-        };
-        line("State", state)?;
+        line("Job", format!("{name} ({})", results.workload.rules()))?;
+        let memory = (saved.running && last.memory > 0)
+            .then(|| format!(", in {} of memory", size(last.memory)));
+        line("State", run.state().to_string() + &memory.unwrap_or_default())?;
         line("Solved", format!("{solved} of {targets} targets"))?;
         if !open.is_empty() {
             let more = if open.len() > NAMED { ", ..." } else { "" };
@@ -76,7 +74,9 @@ impl Status {
         if saved.unchecked {
             line("Warning", "the results rest on unchecked input".into())?;
         }
-        line("Nimbers", HumanCount(saved.fact_count).to_string())?;
+        if results.workload.nimbers().is_some() {
+            line("Nimbers", HumanCount(saved.fact_count).to_string())?;
+        }
         line(
             "Work",
             format!("{} expansions in {}", HumanCount(last.expansions), time(last.seconds)),

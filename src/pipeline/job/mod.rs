@@ -74,10 +74,12 @@ impl Settings {
 }
 
 impl Job {
+    pub const UNNAMED: &str = "solve";
+
     /// The job of a `solve` command, which has no file.
     pub fn unnamed(game: &str, spec: Spec) -> Job {
         let (settings, hints) = Default::default();
-        Job { name: "solve".into(), game: game.into(), spec, settings, hints }
+        Job { name: Job::UNNAMED.into(), game: game.into(), spec, settings, hints }
     }
 
     /// Checks the job against its game.
