@@ -16,7 +16,7 @@ const FIRST_LINE: Duration = Duration::from_secs(2);
 const LINE_EVERY: Duration = Duration::from_secs(60);
 /// The rate is taken over this many updates of the bar, or since the last line of a log.
 const BAR_READINGS: usize = 25;
-const LONGEST_NAME: usize = 24;
+const LONGEST_NAME: usize = 21;
 
 pub struct Progress {
     bar: Option<ProgressBar>,
@@ -83,30 +83,27 @@ impl Watcher for Progress {
         let mut headline =
             format!("{} {}/{} solved", duration(now.elapsed), now.solved, now.targets);
         if let Some(name) = now.working_on {
-            headline += ", on ";
-            headline.extend(name.chars().take(LONGEST_NAME));
+            headline += &format!(", on {}", shortened(name));
         }
         if let Some(age) = now.since_checkpoint {
             headline += &format!(", saved {} ago", duration(age));
         }
+        let mut figures = format!("{} expansions/s", HumanCount(self.rate(now)));
+        // Not every kind of search has these.
+        for (count, things) in [(now.facts, "nimbers"), (now.positions, "positions")] {
+            figures.extend((count > 0).then(|| format!(", {} {things}", HumanCount(count))));
+        }
         let used = machine::resident_memory().map_or("?".to_string(), size);
-        let figures = format!(
-            "{} expansions/s, {} nimbers, {} positions, memory {used}/{}",
-            HumanCount(self.rate(now)),
-            HumanCount(now.facts),
-            HumanCount(now.positions),
-            size(now.memory_cap),
-        );
+        figures += &format!(", memory {used}/{}", size(now.memory_cap));
         self.show(now.solved as u64, now.targets as u64, headline, figures);
     }
 
     fn proving(&mut self, target: &str, done: u64, total: u64) {
         if self.bar.is_some() || self.is_due() {
-            let name: String = target.chars().take(LONGEST_NAME).collect();
             self.show(
                 done,
                 total,
-                format!("proving {name}"),
+                format!("proving {}", shortened(target)),
                 format!("{done} of {total} proofs made"),
             );
         }
@@ -117,6 +114,13 @@ impl Watcher for Progress {
             Some(bar) => bar.suspend(|| note(text)),
             None => note(text),
         }
+    }
+}
+
+fn shortened(name: &str) -> String {
+    match name.char_indices().nth(LONGEST_NAME) {
+        Some((end, _)) => format!("{}...", &name[..end]),
+        None => name.to_string(),
     }
 }
 
