@@ -21,7 +21,7 @@ mod workers;
 
 use super::{Done, Failure, Output};
 use crate::pipeline::RunError;
-use crate::pipeline::job::JobError;
+use crate::pipeline::job::{Job, JobError};
 use crate::store::StoreError;
 
 #[derive(clap::Subcommand)]
@@ -67,8 +67,15 @@ impl From<JobError> for Failure {
 
 impl From<StoreError> for Failure {
     fn from(error: StoreError) -> Failure {
-        match error {
+        match &error {
             StoreError::Write { .. } => Failure::failed(error),
+            StoreError::NotAFolder(path) if path.is_file() => match Job::read(path) {
+                Ok((job, _)) => Failure::BadInput(format!(
+                    "{error}. `sprig run` keeps that job's run in {}, unless --out names another",
+                    run::default_folder(&job).display()
+                )),
+                Err(_) => Failure::bad_input(error),
+            },
             _ => Failure::bad_input(error),
         }
     }

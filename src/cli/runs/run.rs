@@ -1,16 +1,19 @@
 //! `sprig run`
 
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use super::launch::RunOptions;
+use crate::cli::output::{note, shell_word};
 use crate::cli::{Done, Failure, Output};
 use crate::pipeline::job::Job;
+use crate::store::read_job;
 
 /// Run a job file, or continue it if its folder exists
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  sprig run jobs/conjecture.toml --memory 4G --time 8h")]
+#[command(after_help = "Example:\n  sprig run sprouts.toml --memory 4G --time 8h")]
 pub struct Run {
-    /// The job file
+    /// The job file. `sprig init` writes one
     #[arg(value_name = "JOB.toml")]
     job: PathBuf,
 
@@ -24,8 +27,24 @@ pub struct Run {
 
 impl Run {
     pub fn run(self, output: &mut Output) -> Result<Done, Failure> {
+        if self.job.is_dir() && read_job(&self.job).is_ok() {
+            return Err(Failure::BadInput(format!(
+                "{} is a run folder, not a job file. To go on: sprig resume {}",
+                self.job.display(),
+                shell_word(&self.job)
+            )));
+        }
         let (job, workload) = Job::read(&self.job)?;
-        let folder = self.out.unwrap_or_else(|| Path::new("results").join(&job.name));
-        self.options.launch(job, workload, Some(&folder), output)
+        let folder = self.out.unwrap_or_else(|| default_folder(&job));
+        let done = self.options.launch(job, workload, Some(&folder), output)?;
+        if done == Done::Finished && io::stderr().is_terminal() {
+            let folder = shell_word(&folder);
+            note(format_args!("Saved. For plots: sprig report {folder} --to report.html"));
+        }
+        Ok(done)
     }
+}
+
+pub fn default_folder(job: &Job) -> PathBuf {
+    Path::new("results").join(&job.name)
 }
