@@ -2,7 +2,9 @@
 
 mod bench;
 mod exit;
+mod init;
 mod jump;
+mod manual;
 mod options;
 mod output;
 mod peg;
@@ -21,6 +23,8 @@ use output::Output;
 /// A fast, resumable, checkable solver for Sprouts, Cram and peg solitaire.
 #[derive(Parser)]
 #[command(name = "sprig", version)]
+#[command(after_help = "Example:\n  sprig init\n  sprig run sprouts.toml\n  \
+                        sprig report results/sprouts --to report.html")]
 struct Arguments {
     /// Print one JSON object a line
     #[arg(long, global = true)]
@@ -32,6 +36,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    Init(init::Init),
     #[command(flatten)]
     Runs(runs::Command),
     #[command(flatten)]
@@ -42,6 +47,8 @@ enum Command {
     Jump(jump::Command),
     /// Measure the Sprouts search on fixed workloads
     Bench(bench::Arguments),
+    #[command(flatten)]
+    Manual(manual::Command),
     /// Train and tune the Sprouts guide
     #[cfg(feature = "tuning")]
     #[command(subcommand)]
@@ -50,14 +57,17 @@ enum Command {
 
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
-    let Arguments { json, command } = Arguments::parse();
+    let Arguments { json, command } =
+        Arguments::try_parse().unwrap_or_else(|error| manual::point_to_games(error).exit());
     let mut output = Output::new(json);
     let result = match command {
+        Command::Init(command) => command.run(&mut output),
         Command::Runs(command) => command.run(&mut output),
         Command::Proofs(command) => command.run(&mut output),
         Command::Peg(command) => command.run(&mut output),
         Command::Jump(command) => command.run(&mut output),
         Command::Bench(arguments) => arguments.run(&mut output),
+        Command::Manual(command) => command.run(&mut output),
         #[cfg(feature = "tuning")]
         Command::Tune(command) => command.run(&mut output),
     };

@@ -5,10 +5,12 @@ mod common;
 
 mod damage;
 mod formats;
+mod init;
 mod jobs;
 mod live;
 mod pictures;
 mod reports;
+mod shell;
 mod solve;
 mod steering;
 mod support;

@@ -24,11 +24,11 @@ pub enum Command {
     ///
     /// Without --time it makes a quick pass. With it, it looks for a smaller proof for that long,
     /// but always finishes a first one. --threads are for the check.
-    #[command(after_help = "Examples:\n  sprig prove results/conjecture --to proof.spr\n  \
-                            sprig prove results/conjecture 11 --time 1m --to 11.md")]
+    #[command(after_help = "Examples:\n  sprig prove results/sprouts --to proof.spr\n  \
+                            sprig prove results/sprouts 11 --time 1m --to 11.md")]
     Prove(prove::Arguments),
     /// Write every nimber of a run as a .spr file, for GLOP or SPOTS
-    #[command(after_help = "Example:\n  sprig export results/conjecture --to nimbers.spr")]
+    #[command(after_help = "Example:\n  sprig export results/sprouts --to nimbers.spr")]
     Export(export::Arguments),
     /// Join the nimbers, results and targets of run folders
     #[command(

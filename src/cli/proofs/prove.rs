@@ -47,7 +47,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     to: PathBuf,
 
-    /// [default: md if --to ends in .md, or else spr]
+    /// What to write [default: md if --to ends in .md, or else spr]
     #[arg(long, ignore_case = true)]
     format: Option<Format>,
 

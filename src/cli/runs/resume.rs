@@ -11,7 +11,7 @@ use crate::store::read_job;
 ///
 /// It keeps the threads, memory, seed and checkpoint interval that it had, unless others are given.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  sprig resume results/conjecture --threads 16")]
+#[command(after_help = "Example:\n  sprig resume results/sprouts --threads 16")]
 pub struct Resume {
     /// The run folder
     #[arg(value_name = "DIR")]

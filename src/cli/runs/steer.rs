@@ -20,14 +20,15 @@ use crate::pipeline::workloads::typed_position;
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  sprig steer results/47 focus '0*20.AB|0*26.AB' --nimber 0\n  \
-                        sprig steer results/conjecture avoid 27\n  \
-                        sprig steer results/conjecture release --all"
+                        sprig steer results/sprouts avoid 27\n  \
+                        sprig steer results/sprouts release --all"
 )]
 pub struct Steer {
     /// The run folder
     #[arg(value_name = "DIR")]
     folder: PathBuf,
 
+    /// What to do with the position
     #[arg(value_enum, ignore_case = true)]
     action: Verb,
 

@@ -25,7 +25,7 @@ const FRAME: Duration = Duration::from_millis(200);
 ///
 /// Without a terminal, or with --json, it prints the current branch once.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  sprig watch results/conjecture")]
+#[command(after_help = "Example:\n  sprig watch results/sprouts")]
 pub struct Watch {
     /// The run folder
     #[arg(value_name = "DIR")]
