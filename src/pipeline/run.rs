@@ -31,6 +31,8 @@ pub struct Request<'a> {
     pub imports: &'a Imports,
     /// Where the workers are. With None they are threads of this process.
     pub network: Option<&'a dyn Network>,
+    /// Whether the process ends with the run. A library call shares it with a program that goes on.
+    pub owns_process: bool,
 }
 
 #[derive(Debug)]
@@ -54,7 +56,9 @@ pub fn run(
     }
     let reserve = request.network.map_or(0, Network::reserve);
     let allowance = Allowance::divide(settings, workload.targets())?.less(reserve);
-    memory::return_large_blocks();
+    if request.owns_process {
+        memory::return_large_blocks();
+    }
     let open = |path| Writer::open(path, workload.rules(), request.job.to_stored());
     let dropped =
         request.folder.and_then(|folder| dropped_targets(folder, request.job, &*workload));
@@ -83,7 +87,9 @@ pub fn run(
     };
     // Freeing a large table takes seconds, which the results need not wait for.
     let Turn { engine, .. } = turn;
-    let _ = std::thread::Builder::new().spawn(move || drop(engine));
+    if request.owns_process {
+        let _ = std::thread::Builder::new().spawn(move || drop(engine));
+    }
     Ok((results, ending))
 }
 

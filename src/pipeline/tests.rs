@@ -63,7 +63,8 @@ fn assert_true(results: &Results, oracle: &mut Oracle) {
 
 fn finish(job: &Job, folder: Option<&Path>) -> Results {
     let (signals, imports) = &Default::default();
-    let request = Request { job, folder, time: None, signals, imports, network: None };
+    let request =
+        Request { job, folder, time: None, signals, imports, network: None, owns_process: false };
     let (results, ending) = run(&request, job.workload().unwrap(), &mut Silent).unwrap();
     assert!(matches!(ending, Ending::Finished), "{ending:?}");
     results

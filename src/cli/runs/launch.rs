@@ -79,8 +79,15 @@ impl RunOptions {
 
         let signals = &Signals::install().map_err(Failure::failed)?;
         let imports = &Imports { files: self.import.clone(), trust: self.trust };
-        let request =
-            Request { job: &job, folder, time: self.search.time, signals, imports, network };
+        let request = Request {
+            job: &job,
+            folder,
+            time: self.search.time,
+            signals,
+            imports,
+            network,
+            owns_process: true,
+        };
         let (start, mut progress) = (Instant::now(), Progress::new());
         let (mut results, mut ending) = pipeline::run(&request, workload, &mut progress)?;
         if matches!(ending, Ending::Finished) {

@@ -28,7 +28,15 @@ fn run(game: &str, position: &str, folder: &Path, signals: &Signals) {
     let mut job = Job::unnamed(game, Spec::default().with("positions", position));
     (job.settings.threads, job.settings.memory) = (Some(1), Some(256 << 20));
     let (folder, imports) = (Some(folder), &Default::default());
-    let request = Request { job: &job, folder, time: None, signals, imports, network: None };
+    let request = Request {
+        job: &job,
+        folder,
+        time: None,
+        signals,
+        imports,
+        network: None,
+        owns_process: false,
+    };
     pipeline::run(&request, job.workload().unwrap(), &mut Deaf).unwrap();
 }
 
