@@ -1,8 +1,42 @@
 //! sprig solves very large combinatorial games: Sprouts first of all.
 //!
-//! The layers import downward only: `cli`, `report`, `pipeline`, `proof`, `store`, `search`,
-//! `games`, `text`. They are private, so that the public API stays small.
+//! A [`Solver`] finds who wins positions of Sprouts, of Cram, or of any impartial [`Game`] that a
+//! program defines. It searches on all cores, stays inside a cap on memory and time, and can
+//! checkpoint to a folder and carry on from it. It prints nothing and handles no signals.
+//!
+//! ```
+//! use sprig::{Game, Outcome, Solver};
+//!
+//! /// A move takes one to three counters from a heap.
+//! struct Subtraction;
+//!
+//! impl Game for Subtraction {
+//!     type Land = u32;
+//!
+//!     fn name(&self) -> String {
+//!         "subtraction of 1 to 3".into()
+//!     }
+//!
+//!     fn moves(&self, &heap: &u32) -> impl Iterator<Item = Vec<u32>> {
+//!         (1..=heap.min(3)).map(move |taken| vec![heap - taken])
+//!     }
+//!
+//!     fn size(&self, &heap: &u32) -> u32 {
+//!         heap
+//!     }
+//! }
+//!
+//! let report = Solver::new(Subtraction).nimbers(true).solve(["20", "21+6"])?;
+//! assert_eq!(report.answers[0].outcome, Some(Outcome::Loss));
+//! assert_eq!(report.answers[1].nimber, Some(1 ^ 2));
+//!
+//! let report = Solver::sprouts().solve(["0*5"])?;
+//! assert_eq!(report.answers[0].outcome, Some(Outcome::Win));
+//! # Ok::<(), sprig::Error>(())
+//! ```
 
+// The layers import downward only. docs/architecture.md has their order.
+mod api;
 mod cli;
 mod games;
 mod pipeline;
@@ -12,5 +46,6 @@ mod search;
 mod store;
 mod text;
 
+pub use api::{Answer, Error, ErrorKind, Game, Outcome, Report, Solver};
 #[doc(hidden)]
 pub use cli::main;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use toml::{Spanned, Value};
 
-use super::{Job, JobError, MOST_BYTES, Settings, Spec, quote};
+use super::{Job, JobError, MOST_BYTES, MOST_THREADS, Settings, Spec, quote};
 use crate::pipeline::steering::Hints;
 use crate::pipeline::{Workload, workloads};
 use crate::text::units::{parse_duration, parse_size};
@@ -26,7 +26,6 @@ pub const COMMON_KEYS: [&str; 10] = [
 ];
 /// The TOML parser needs many times a file's size, and it runs before `memory` is known.
 const MOST_FILE_BYTES: usize = MOST_BYTES / 64;
-const MOST_THREADS: u16 = 1024;
 
 impl Job {
     /// Reads and checks a job file.

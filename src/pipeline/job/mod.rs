@@ -17,6 +17,7 @@ pub use spec::Spec;
 pub const MOST_TARGETS: usize = 1_000_000;
 /// The most bytes in a job file or a list of positions.
 pub const MOST_BYTES: usize = 16 << 20;
+pub const MOST_THREADS: u16 = 1024;
 
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(60);
 
@@ -101,7 +102,15 @@ impl Job {
     /// Reads the job that `folder` stored.
     pub fn from_stored(text: &str, folder: &Path) -> Result<Job, JobError> {
         let unreadable = |error| format!("cannot read the job in {}: {error}", folder.display());
-        serde_json::from_str(text).map_err(|error| JobError::new(unreadable(error)))
+        let job = serde_json::from_str(text).map_err(|error| JobError::new(unreadable(error)))?;
+        match workloads::library::name(&job) {
+            Some(name) => Err(JobError::new(format!(
+                "{} holds the game {}, and only the program that made it has the rules",
+                folder.display(),
+                quote(name)
+            ))),
+            None => Ok(job),
+        }
     }
 }
 

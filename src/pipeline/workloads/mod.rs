@@ -1,6 +1,7 @@
 //! The workloads. A new one is a file here and a line in [`ALL`].
 
 mod cram;
+pub mod library;
 pub mod nimbers;
 pub mod peg;
 pub mod sprouts;

@@ -25,18 +25,14 @@ pub trait Presentation: Send + Sync {
 
 pub struct Impartial {
     nimbers: Nimbers,
-    rules: &'static str,
+    rules: String,
     presentation: Box<dyn Presentation>,
     targets: Vec<Target>,
 }
 
 impl Impartial {
-    pub fn new(
-        nimbers: Nimbers,
-        rules: &'static str,
-        presentation: Box<dyn Presentation>,
-    ) -> Impartial {
-        Impartial { nimbers, rules, presentation, targets: Vec::new() }
+    pub fn new(nimbers: Nimbers, rules: &str, presentation: Box<dyn Presentation>) -> Impartial {
+        Impartial { nimbers, rules: rules.into(), presentation, targets: Vec::new() }
     }
 
     /// Adds a position that the job's `key` names.
@@ -61,7 +57,7 @@ impl Impartial {
 
 impl Workload for Impartial {
     fn rules(&self) -> &str {
-        self.rules
+        &self.rules
     }
 
     fn targets(&self) -> &[Target] {
