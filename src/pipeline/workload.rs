@@ -138,13 +138,19 @@ pub trait Engine: Send + Sync {
 
     /// Merges a frame of facts or hints, and passes over kinds that are not its own. Gives the
     /// number of records that it could not read. Many threads call it at once.
-    fn learn(&self, frame: &Frame) -> Result<u64, RunError>;
+    fn learn(&self, _frame: &Frame) -> Result<u64, RunError> {
+        Ok(0)
+    }
 
     /// The facts that workers found since the last call.
-    fn take_facts(&self) -> Vec<Frame>;
+    fn take_facts(&self) -> Vec<Frame> {
+        Vec::new()
+    }
 
     /// The unfinished work most worth keeping over a resume, in at most `most` records.
-    fn hints(&self, most: usize) -> Vec<Frame>;
+    fn hints(&self, _most: usize) -> Vec<Frame> {
+        Vec::new()
+    }
 
     /// Called several times a second, so it is cheap.
     fn gauges(&self) -> Gauges;

@@ -13,8 +13,8 @@ use crate::pipeline::job::JobError;
 use crate::pipeline::workload::{Attempt, Engine, Gauges, Plan, Question, Resources, Worker};
 use crate::pipeline::{Column, Finding, Row, RunError, Target, Workload};
 use crate::search::peg::{Counter, Counts, Means, Wanted};
+use crate::store::StoreError;
 use crate::store::spill::{Held, LevelFolder, ScratchSpill};
-use crate::store::{Frame, StoreError};
 
 /// The nanoseconds of a work unit. A checkpoint waits for the unit under way.
 const BATCH: u64 = 300_000_000;
@@ -176,18 +176,6 @@ struct Counting(Arc<Shared>);
 impl Engine for Counting {
     fn worker(&self, _: u64) -> Box<dyn Worker> {
         Box::new(self.clone())
-    }
-
-    fn learn(&self, _: &Frame) -> Result<u64, RunError> {
-        Ok(0)
-    }
-
-    fn take_facts(&self) -> Vec<Frame> {
-        Vec::new()
-    }
-
-    fn hints(&self, _: usize) -> Vec<Frame> {
-        Vec::new()
     }
 
     fn gauges(&self) -> Gauges {

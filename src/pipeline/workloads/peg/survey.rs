@@ -15,7 +15,6 @@ use crate::pipeline::workload::{Attempt, Engine, Gauges, Plan, Question, Resourc
 use crate::pipeline::{Column, Finding, Row, RunError, Target, Workload};
 use crate::search::peg::Means;
 use crate::search::peg::survey::{self, Pair, Status};
-use crate::store::Frame;
 use crate::store::spill::ScratchSpill;
 
 /// In nanoseconds, roughly. The coordinator takes a question for an easy one until a first unit
@@ -153,18 +152,6 @@ struct Surveyor {
 impl Engine for Surveyor {
     fn worker(&self, _: u64) -> Box<dyn Worker> {
         Box::new(Surveyor { board: self.board.clone(), means: self.means.clone() })
-    }
-
-    fn learn(&self, _: &Frame) -> Result<u64, RunError> {
-        Ok(0)
-    }
-
-    fn take_facts(&self) -> Vec<Frame> {
-        Vec::new()
-    }
-
-    fn hints(&self, _: usize) -> Vec<Frame> {
-        Vec::new()
     }
 
     fn gauges(&self) -> Gauges {
