@@ -56,12 +56,14 @@ fn lay_out(cells: &[Cell], legend: Legend, lattice: Option<Lattice>) -> Result<D
         row.windows(2).map(|pair| pair[1].column - pair[0].column).collect()
     };
     let pitch = rows.iter().flat_map(|row| gaps(row)).min().unwrap_or(1);
-    let is_triangle = rows.len() > 1
-        && rows.iter().zip(0..).all(|(row, y)| {
-            row.len() == y as usize + 1
-                && row[0].row == first.row + y
-                && gaps(row).iter().all(|&gap| gap == pitch)
-        });
+    let side = rows.len() as i32;
+    let is_solid = |row: &[&Cell], y: i32| {
+        row[0].row == first.row + y && gaps(row).iter().all(|&gap| gap == pitch)
+    };
+    // The columns of each row of a triangle, whose apex may be at the top or at the bottom.
+    let span = |y: i32| if rows[0].len() == 1 { 0..y + 1 } else { y..side };
+    let is_triangle = side > 1
+        && rows.iter().zip(0..).all(|(row, y)| row.len() == span(y).len() && is_solid(row, y));
     // The holes, if each row is drawn `slant` characters to the left of the one above it.
     let place = |slant: i32| -> Result<Vec<Hole>, usize> {
         let hole = |cell: &&Cell| {
@@ -78,7 +80,7 @@ fn lay_out(cells: &[Cell], legend: Legend, lattice: Option<Lattice>) -> Result<D
     let (lattice, holes) = match (place(0), lattice) {
         (Ok(holes), Some(Lattice::Square)) => (Lattice::Square, holes),
         _ if is_triangle => {
-            let holes = (0..rows.len() as i32).flat_map(|y| (0..=y).map(move |x| Hole::new(x, y)));
+            let holes = (0..side).flat_map(|y| span(y).map(move |x| Hole::new(x, y)));
             (lattice.unwrap_or(Lattice::Triangular), holes.collect())
         }
         (Ok(holes), _) => (lattice.unwrap_or(Lattice::Square), holes),

@@ -68,6 +68,17 @@ fn lattices_are_told_apart() {
 }
 
 #[test]
+fn a_triangle_may_stand_on_its_apex() {
+    let centred = start("X X X X\n X X X\n  X X\n   .").unwrap();
+    assert_eq!(centred.board.symmetries().len(), 6);
+    for text in ["XXXX\nXXX\nXX\n.", "X X X X\nX X X\nX X\n.", "XXXX\n XXX\n  XX\n   ."] {
+        assert_eq!(start(text).unwrap(), centred, "{text}");
+        let stairs = read(text, Purpose::Start, None, Some(Lattice::Square)).unwrap().board;
+        assert_eq!((stairs.lattice(), stairs.symmetries().len()), (Lattice::Square, 2));
+    }
+}
+
+#[test]
 fn doubt_gets_a_message_and_a_legend_settles_it() {
     let either_way = "oo..\noo..\noo..";
     assert!(start(either_way).unwrap_err().contains("'o.': 'o' is a peg, '.' is a hole"));
