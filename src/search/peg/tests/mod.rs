@@ -180,6 +180,27 @@ fn the_level_searches_agree_with_the_oracle() {
     }
 }
 
+/// Such problems are solvable by construction, so they can be larger than the oracle allows.
+#[test]
+fn a_start_made_by_backward_play_on_a_sparse_board_is_solved() {
+    let (mut random, mut long_games) = (Rng::with_seed(1), 0);
+    for case in 0..120 {
+        let (problem, game) = oracle::played_backward(&mut random);
+        let shown = serde_json::to_string(&problem).unwrap();
+        assert!(problem.is_solved_by(&game), "{shown}");
+        let shortest = game.len() < 12;
+        let Verdict::Solved { jumps, .. } =
+            solve(&problem, shortest, u64::MAX, &means(2 * case)).unwrap()
+        else {
+            panic!("{shown}")
+        };
+        assert!(problem.is_solved_by(&jumps), "{shown}");
+        assert!(!shortest || moves(&jumps).count() <= moves(&game).count(), "{shown}");
+        long_games += usize::from(!shortest);
+    }
+    assert!(long_games > 20, "{long_games}");
+}
+
 #[test]
 fn pagoda_functions_refute_only_lost_positions() {
     let problem =

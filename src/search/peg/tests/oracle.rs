@@ -141,6 +141,30 @@ pub fn random_problem(random: &mut Rng) -> Problem {
     problem
 }
 
+/// A board with many gaps, a finish of a few pegs, and a game that was played back from it.
+pub fn played_backward(random: &mut Rng) -> (Problem, Vec<Jump>) {
+    let (width, gaps) = (random.i32(4..=16), random.u8(1..=4));
+    let cells = (0..random.i32(30..=128)).map(|cell| Hole::new(cell % width, cell / width));
+    let holes = cells.filter(|&hole| hole == Hole::new(0, 0) || random.u8(..10) >= gaps).collect();
+    let board =
+        Board::new(if random.bool() { Lattice::Square } else { Lattice::Triangular }, holes);
+    let count = random.usize(1..=3);
+    let mut last = random.choose_multiple(board.holes().iter().copied(), count);
+    last.sort_unstable();
+    // With pegs and empty holes exchanged, a jump takes the same jump back.
+    let (mut problem, mut game) = (Problem::vacating(board, &last, Finish::Any), Vec::new());
+    for _ in 0..random.usize(5..=22) {
+        let Some((jump, child)) = random.choice(children(&problem, &problem.start)) else { break };
+        problem.start = child;
+        game.insert(0, jump);
+    }
+    problem.start.iter_mut().for_each(|peg| *peg = !*peg);
+    if last.len() > 1 || random.bool() {
+        problem.finish = Finish::Pegs(last);
+    }
+    (problem, game)
+}
+
 fn small_board(random: &mut Rng) -> Problem {
     let (width, gaps) = (random.i32(1..=9), random.u8(..3));
     let cells = (0..random.i32(1..=20)).map(|cell| Hole::new(cell % width, cell / width));
