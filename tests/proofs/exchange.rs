@@ -83,6 +83,26 @@ fn the_mark_of_trust_survives_new_jobs_damage_and_merging() {
 }
 
 #[test]
+fn a_trusted_win_without_a_move_is_open_in_every_account() {
+    let scratch = Scratch::new();
+    scratch.write("f.spr", "[Positions+Nimber]\n0*2 1\n");
+    scratch.run(&solve("2", &["--import", "f.spr", "--trust", "--out", "a"]), 1);
+    scratch.run(&solve("1", &["--out", "b"]), 0);
+    assert_eq!(scratch.json(&["merge", "a", "b", "--out", "c"], 0)[0]["solved"], 1);
+    assert_eq!(scratch.json(&["status", "c"], 0)[0]["solved"], 1);
+    assert_eq!(column(&scratch.json(&["report", "c"], 0), "outcome"), ["loss", "unknown"]);
+}
+
+#[test]
+fn a_proof_names_the_land_whose_trusted_nimber_is_false() {
+    let scratch = Scratch::new();
+    scratch.write("f.spr", "[Positions+Nimber]\n22 0\n");
+    scratch.run(&solve("22!", &["--import", "f.spr", "--trust", "--out", "run"]), 0);
+    let stderr = scratch.run(&["prove", "run", "--to", "proof.spr"], 1).stderr;
+    assert!(stderr.contains("contradict the rules at 22:"), "{stderr}");
+}
+
+#[test]
 fn merging_is_a_union_and_stops_at_a_conflict() {
     let scratch = Scratch::new();
     scratch.run(&solve("4..6", &["--out", "a"]), 0);

@@ -116,6 +116,10 @@ impl Plan for SumPlan {
 
     fn finding(&self) -> Finding {
         let mut finding = Finding::default();
+        // A win counts only with its move, which a false import may not have.
+        if self.outcome() == Some(Outcome::Win) && self.winning_move.is_none() {
+            return finding;
+        }
         finding.values.extend(self.outcome().map(|outcome| (OUTCOME.into(), json!(outcome))));
         finding.values.extend(total(&self.parts).map(|nimber| (NIMBER.into(), json!(nimber))));
         finding.notes.extend(self.winning_move.iter().map(|to| (WINNING_MOVE.into(), json!(to))));

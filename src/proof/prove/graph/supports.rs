@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::{Ask, Graph, NeedId, Question, Sum, Support, cancel};
+use super::{Ask, Graph, NeedId, Node, Question, Sum, Support, cancel};
 use crate::games::{Children, Nimber};
 use crate::proof::prove::ProveError;
 
@@ -135,7 +135,11 @@ impl Graph<'_> {
         let mut budget = 4u64;
         while self.needs[id as usize].supports.is_empty() {
             if !possible || !self.probe(id, budget)? {
-                return Err(ProveError::FalseFact(self.facts.rules.write_sum(&lands)));
+                // The entry that has the need is the one in doubt: its child may be the empty game.
+                let has_need = |node: &&Node| node.needs.iter().flatten().any(|&need| need == id);
+                let entry = self.nodes.iter().find(has_need).map(|node| [node.land.clone()]);
+                let place = entry.as_ref().map_or(&lands[..], |land| land);
+                return Err(ProveError::FalseFact(self.facts.rules.write_sum(place)));
             }
             budget = budget.saturating_mul(2);
         }
