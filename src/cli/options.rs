@@ -4,6 +4,9 @@ use std::time::Duration;
 
 use clap::Args;
 
+use super::Failure;
+use crate::pipeline::Allowance;
+use crate::pipeline::job::Settings;
 use crate::search::machine;
 use crate::text::units::{self, parse_duration, parse_size};
 
@@ -30,6 +33,12 @@ pub struct SearchOptions {
     pub seed: Option<u64>,
 }
 
+/// What is left of `--memory` for a command's data, beside the program and its threads.
+pub fn room(memory: Option<u64>, threads: Option<u16>) -> Result<Allowance, Failure> {
+    let settings = Settings { memory, threads, ..Settings::default() };
+    Allowance::divide(&settings, &[]).map_err(Failure::bad_input)
+}
+
 impl SearchOptions {
     pub fn threads(&self) -> usize {
         self.threads.map_or_else(machine::cores, usize::from)
@@ -40,7 +49,7 @@ impl SearchOptions {
     }
 }
 
-fn parse_memory(text: &str) -> Result<u64, String> {
+pub fn parse_memory(text: &str) -> Result<u64, String> {
     let bytes = parse_size(text)?;
     if bytes < LEAST_MEMORY {
         return Err(format!("sprig needs at least {}", units::size(LEAST_MEMORY)));

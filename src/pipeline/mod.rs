@@ -31,6 +31,7 @@ pub mod workloads;
 
 pub use error::RunError;
 pub use ledger::{Finding, Ledger, Results};
+pub use memory::Allowance;
 pub use run::{Ending, Request, run};
 pub use signals::Signals;
 pub use transport::Network;

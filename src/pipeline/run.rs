@@ -56,6 +56,8 @@ pub fn run(
     }
     let reserve = request.network.map_or(0, Network::reserve);
     let allowance = Allowance::divide(settings, workload.targets())?.less(reserve);
+    let for_imports = request.imports.reserve(allowance.tables);
+    let allowance = allowance.less(for_imports);
     if request.owns_process {
         memory::return_large_blocks();
     }
@@ -81,7 +83,7 @@ pub fn run(
     let helm = Helm::new(request.folder);
     let mut turn =
         Turn { request, start, allowance, coordinator, helm, engine, checkpoints: None, aside: 0 };
-    let ending = match turn.take(folder, watcher) {
+    let ending = match turn.take(folder, for_imports, watcher) {
         Err(bad_input @ RunError::Job(_)) => return Err(bad_input),
         ending => ending.unwrap_or_else(Ending::Failed),
     };
@@ -123,6 +125,7 @@ impl Turn<'_> {
     fn take(
         &mut self,
         mut folder: Option<(Writer, SavedRun)>,
+        for_imports: u64,
         watcher: &mut dyn Watcher,
     ) -> Result<Ending, RunError> {
         let settings = &self.request.job.settings;
@@ -134,7 +137,7 @@ impl Turn<'_> {
             return Ok(Ending::Stopped);
         }
         let into = folder.as_mut().map(|(writer, saved)| (saved.path.as_path(), writer));
-        if !self.request.imports.bring(engine, into, should_stop, watcher)? {
+        if !self.request.imports.bring(engine, for_imports, into, should_stop, watcher)? {
             return Ok(Ending::Stopped);
         }
         self.coordinator.results.ledger.unchecked |= self.request.imports.are_unchecked();

@@ -13,7 +13,7 @@ use super::respell;
 use crate::games::{Game, Nimber, Outcome};
 use crate::search::misere::Misere;
 use crate::search::nimber::Table;
-use crate::store::spr::{Entry, Kind};
+use crate::store::spr::{Entry, Kind, SprError};
 
 /// Runs the checker, perhaps with a display of its progress.
 pub type Verifier<'a> = dyn Fn(&Certificate) -> Result<(), super::check::Flaw> + 'a;
@@ -89,7 +89,7 @@ pub(super) fn attempt<L: Rules>(
     };
     let lands = prove(table, rules, &is_plain_loss, &goals, options)?;
     let lines = lands.into_iter().map(|(land, nimber)| (respell(&game.write(&land)), nimber));
-    accept(Kind::Nimbers, tidy::<L>(lines)?, targets, verify)
+    accept(Kind::Nimbers, tidy::<L>(lines)?, targets, options.memory, verify)
 }
 
 /// The certificate of `entries`, if the checker accepts it and it settles every target.
@@ -97,14 +97,18 @@ pub(super) fn accept(
     kind: Kind,
     entries: Vec<Entry>,
     targets: &[(String, Goal)],
+    memory: u64,
     verify: &Verifier,
 ) -> Result<Certificate, ProveError> {
     let example = entries.first().map(|entry| &entry.position);
     let example =
         example.or(targets.first().map(|(target, _)| target)).cloned().unwrap_or_default();
     let certificate =
-        Certificate::read("the proof", kind, &mut entries.into_iter().map(Ok), &example);
-    let certificate = certificate.map_err(|error| ProveError::Rejected(error.to_string()))?;
+        Certificate::read("the proof", kind, &mut entries.into_iter().map(Ok), &example, memory);
+    let certificate = certificate.map_err(|error| match error {
+        SprError::Full { .. } => ProveError::Full,
+        _ => ProveError::Rejected(error.to_string()),
+    })?;
     verify(&certificate).map_err(|flaw| ProveError::Rejected(flaw.to_string()))?;
     for (target, goal) in targets {
         let claim = certificate.settle(target).map_err(ProveError::Rejected)?;

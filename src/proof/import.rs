@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use super::check::rules::Rules;
 use super::check::set::Set;
-use super::check::{Certificate, conflict, normal, verify_entry, with_set};
+use super::check::{Certificate, conflict, verify_entry, with_set};
 use super::prove::{ProveError, decide};
 use crate::games::{Land, Nimber};
 use crate::search::nimber::{MOST_NIMBER, SearchError, Table};
@@ -24,7 +24,11 @@ const ENTRY_BUDGET: u64 = 20_000;
 const FILE_BUDGET: u64 = 200_000;
 /// The file's budget grows with the file, so that a large export is not mostly dropped.
 const BUDGET_PER_LINE: u64 = 50;
+/// False entries are named up to this many.
+const NAMED: u64 = 5;
 const BATCH: usize = 1 << 12;
+/// A batch of a trusted file ends once its text is this long.
+const BATCH_BYTES: usize = 256 << 10;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ImportError {
@@ -42,6 +46,8 @@ pub struct Tally {
     pub solved_again: u64,
     pub dropped: u64,
     /// Shown to be wrong, and left out.
+    pub refuted: u64,
+    /// The first few of those.
     pub false_entries: Vec<Entry>,
 }
 
@@ -62,7 +68,14 @@ impl Import<'_> {
         let (mut reader, mut tally) = (open(path, self.kind)?, Tally::default());
         let name = reader.path().to_string();
         loop {
-            let batch = reader.by_ref().take(BATCH).collect::<Result<Vec<Entry>, _>>()?;
+            let (mut batch, mut bytes) = (Vec::new(), 0);
+            while batch.len() < BATCH
+                && bytes < BATCH_BYTES
+                && let Some(entry) = reader.next().transpose()?
+            {
+                bytes += entry.position.len();
+                batch.push(entry);
+            }
             if batch.is_empty() {
                 return Ok(tally);
             }
@@ -76,8 +89,8 @@ impl Import<'_> {
         }
     }
 
-    /// Takes only what the checker or a new search confirms.
-    pub fn checked(&mut self, path: &Path) -> Result<Tally, ImportError> {
+    /// Takes only what the checker or a new search confirms. The check gets `memory` bytes.
+    pub fn checked(&mut self, path: &Path, memory: u64) -> Result<Tally, ImportError> {
         let (reader, table) = (open(path, self.kind)?, self.table);
         let name = reader.path().to_string();
         let mut entries =
@@ -85,7 +98,7 @@ impl Import<'_> {
         // The checker must read the entries as the solver does, whatever game they look like.
         let example = Some("1x2").filter(|board| table.game().parse(board).is_ok());
         let certificate =
-            Certificate::read(&name, self.kind, &mut entries, example.unwrap_or("0"))?;
+            Certificate::read(&name, self.kind, &mut entries, example.unwrap_or("0"), memory)?;
         with_set!(certificate, set => self.confirm(&name, set))
     }
 
@@ -96,14 +109,14 @@ impl Import<'_> {
         }
         let (mut tally, mut budget, mut done) = (Tally::default(), FILE_BUDGET, 0);
         budget += BUDGET_PER_LINE * set.entries.len() as u64;
-        let (replies, sizes) = (normal::Replies::default(), set.sizes.clone());
+        let sizes = set.sizes.clone();
         let mut order: Vec<usize> = (0..set.entries.len()).collect();
         order.sort_by_key(|&entry| sizes[entry]);
         set.usable.fill(false);
         // Entries of one size cannot support each other, so they are checked side by side.
         let levels = order.chunk_by(|&one, &other| sizes[one] == sizes[other]);
         for batch in levels.flat_map(|level| level.chunks(BATCH / 8)) {
-            let holds = |&entry: &usize| verify_entry(&set, entry, &replies).is_ok();
+            let holds = |&entry: &usize| verify_entry(&set, entry).is_ok();
             let verdicts: Vec<bool> = batch.par_iter().map(holds).collect();
             for (&index, holds) in batch.iter().zip(verdicts) {
                 let entry = &set.entries[index];
@@ -119,7 +132,10 @@ impl Import<'_> {
                         tally.solved_again += 1;
                         set.usable[index] = true;
                     }
-                    Some(false) => tally.false_entries.push(entry.clone()),
+                    Some(false) => {
+                        tally.refuted += 1;
+                        tally.false_entries.extend((tally.refuted <= NAMED).then(|| entry.clone()));
+                    }
                     None => tally.dropped += 1,
                 }
             }

@@ -35,6 +35,7 @@ pub fn certify<L: Rules>(
             Kind::MisereTrees,
             statements.into_iter().zip(2..).map(entry).collect(),
             targets,
+            options.memory,
             verify,
         )
     };

@@ -65,6 +65,8 @@ pub enum SprError {
         Kind::MisereLosses.header()
     )]
     NoHeader { path: String },
+    #[error("{path}, line {line}: the check does not fit in memory: give a larger --memory")]
+    Full { path: String, line: u64 },
     #[error("cannot write {path}: {source}")]
     Write { path: String, source: io::Error },
 }

@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::meter::Meter;
 use super::targets;
+use crate::cli::options::{parse_memory, room};
 use crate::cli::output::note;
 use crate::cli::{Done, Failure, Output};
 use crate::proof::check::{Certificate, Claim, Flaw};
@@ -28,12 +29,18 @@ pub struct Arguments {
     /// Threads to check with [default: the cores that this process may use]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
+
+    /// A cap on the whole process, like 4G [default: 3/4 of the machine's or cgroup's memory]
+    #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
+    memory: Option<u64>,
 }
 
 pub fn run(arguments: Arguments, output: &mut Output) -> Result<Done, Failure> {
-    use_threads(arguments.threads);
+    let room = room(arguments.memory, arguments.threads)?;
+    use_threads(room.threads.try_into().ok());
     let targets = targets::positions(&arguments.targets, arguments.surface.unwrap_or(0))?;
-    let certificate = Certificate::open(&arguments.file, targets.first().map_or("", |it| it))?;
+    let example = targets.first().map_or("", |it| it);
+    let certificate = Certificate::open(&arguments.file, example, room.tables)?;
     let mut claims = Vec::new();
     for target in &targets {
         let bad = |cause| Failure::BadInput(format!("the target {target:.80}: {cause}"));

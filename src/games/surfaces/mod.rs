@@ -66,7 +66,31 @@ impl Game for Surfaces {
     }
 
     fn moves(&self, land: &[u8], children: &mut Children) {
-        with_layout(land, |layout, mover| mover.generate(layout, self.limit_genus, children));
+        with_layout(land, |layout, mover| {
+            mover.generate(layout, self.limit_genus, children, &mut |_| false)
+        });
+    }
+
+    fn moves_until(
+        &self,
+        land: &[u8],
+        part: &mut Children,
+        enough: &mut dyn FnMut(&Children) -> bool,
+    ) {
+        /// Only a very wide land comes in more than one part.
+        const PART_BYTES: usize = 128 << 10;
+        part.clear();
+        let mut hand_over = |part: &mut Children| {
+            part.bytes() > PART_BYTES && {
+                let stop = enough(part);
+                part.clear();
+                stop
+            }
+        };
+        with_layout(land, |layout, mover| {
+            mover.generate(layout, self.limit_genus, part, &mut hand_over)
+        });
+        enough(part);
     }
 
     fn too_wide(&self, land: &[u8]) -> bool {

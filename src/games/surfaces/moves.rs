@@ -18,6 +18,9 @@ type Arc = SmallVec<[Spot; 64]>;
 /// For each kind of boundary, a range of its copies.
 type Share = SmallVec<[std::ops::Range<usize>; 12]>;
 
+/// Is shown the children after each line that was drawn, and tells whether to stop.
+type Watcher<'a> = &'a mut dyn FnMut(&mut Children) -> bool;
+
 /// The buffers of move generation.
 #[derive(Default)]
 pub struct Mover {
@@ -36,16 +39,24 @@ impl Mover {
         self.canonical.add(&self.reduced, children);
     }
 
-    pub fn generate(&mut self, land: &Layout, limit_genus: bool, children: &mut Children) {
+    pub fn generate(
+        &mut self,
+        land: &Layout,
+        limit_genus: bool,
+        children: &mut Children,
+        watcher: Watcher<'_>,
+    ) {
         self.limit_genus = limit_genus;
+        let mut stopped = false;
         for (index, region) in land.regions.iter().enumerate() {
-            let (kinds, dead) = (kinds(land, region), Spots::default());
+            let (kinds, dead, mover) = (&kinds(land, region), Spots::default(), &mut *self);
             let mut moves =
-                Moves { mover: self, children, land, index, region, kinds: &kinds, dead };
+                Moves { mover, children, watcher, stopped, land, index, region, kinds, dead };
             for first in 0..kinds.len() {
                 moves.cuts(first);
                 (first..kinds.len()).for_each(|second| moves.joins(first, second));
             }
+            stopped = moves.stopped;
         }
     }
 
@@ -87,6 +98,8 @@ impl Mover {
 struct Moves<'a> {
     mover: &'a mut Mover,
     children: &'a mut Children,
+    watcher: Watcher<'a>,
+    stopped: bool,
     land: &'a Layout,
     index: usize,
     region: &'a Region,
@@ -199,6 +212,9 @@ impl Moves<'_> {
         let deals: usize = others.iter().map(|all| all.len() + 1).product();
         // Between equal arcs, the later deals are the earlier ones with the sides exchanged.
         for _ in 0..if arcs[0] == arcs[1] { deals.div_ceil(2) } else { deals } {
+            if self.stopped {
+                return;
+            }
             self.mover.raw.clear();
             self.add_region(&[&[&arcs[0]]], &near, twisted);
             self.add_region(&[&[&arcs[1]]], &far, twisted);
@@ -214,7 +230,7 @@ impl Moves<'_> {
     }
 
     fn one_region(&mut self, new: &[&[&Arc]], others: &Share, surfaces: &[Surface], loose: bool) {
-        if !surfaces.is_empty() {
+        if !surfaces.is_empty() && !self.stopped {
             self.mover.raw.clear();
             self.add_region(new, others, loose);
             self.finish(&mut surfaces.iter().map(|&surface| [surface; 2]), 1);
@@ -280,5 +296,6 @@ impl Moves<'_> {
             mover.add_turned(&loose, self.children);
         }
         (mover.raw, mover.surfaces) = (raw, choices);
+        self.stopped = (self.watcher)(self.children);
     }
 }

@@ -7,13 +7,11 @@ use super::spool::Spool;
 use crate::pipeline::job::JobError;
 use crate::pipeline::workload::Engine;
 use crate::pipeline::{RunError, Watcher};
+use crate::proof::check::room::Room;
 use crate::proof::import::{Import, ImportError, Tally};
 use crate::proof::prove::ProveError;
 use crate::store::Writer;
-use crate::store::spr::Kind;
-
-/// False entries are named up to this many.
-const NAMED: usize = 5;
+use crate::store::spr::{Kind, Reader};
 
 #[derive(Debug, Clone, Default)]
 pub struct Imports {
@@ -27,11 +25,24 @@ impl Imports {
         self.trust && !self.files.is_empty()
     }
 
+    /// The bytes that checking the files takes from `tables`: at most three quarters. The allocator
+    /// may keep them, so they stay taken until the process ends.
+    pub(in crate::pipeline) fn reserve(&self, tables: u64) -> u64 {
+        // A pipe can be read only once.
+        let needed = |file: &PathBuf| match file.is_file() {
+            true => Reader::open(file).map_or(0, |entries| Room::needed(entries.map_while(Result::ok))),
+            false => tables / 2,
+        };
+        let checked = self.files.iter().filter(|_| !self.trust);
+        checked.map(needed).max().unwrap_or(0).min(tables / 4 * 3)
+    }
+
     /// Brings the files into the engine, and into the folder if there is one. The folder gets
     /// nothing unless all is well. False if it was told to stop first.
     pub(in crate::pipeline) fn bring(
         &self,
         engine: &dyn Engine,
+        reserve: u64,
         folder: Option<(&Path, &mut Writer)>,
         should_stop: &dyn Fn() -> bool,
         watcher: &mut dyn Watcher,
@@ -57,7 +68,7 @@ impl Imports {
                     watcher.loading(done, total.unwrap_or(done));
                 },
             };
-            match if self.trust { import.trusted(file) } else { import.checked(file) } {
+            match if self.trust { import.trusted(file) } else { import.checked(file, reserve) } {
                 Err(ImportError::Search(ProveError::Stopped)) => return Ok(false),
                 tally => self.tell(file, &tally?, watcher),
             }
@@ -72,13 +83,14 @@ impl Imports {
     }
 
     fn tell(&self, file: &Path, tally: &Tally, watcher: &mut dyn Watcher) {
-        let (file, Tally { taken, solved_again, dropped, false_entries }) = (file.display(), tally);
+        let Tally { taken, solved_again, dropped, refuted, false_entries } = tally;
+        let file = file.display();
         if self.trust {
             return watcher.warn(&format!(
                 "{file}: took {taken} nimbers on trust, so every result rests on unchecked input"
             ));
         }
-        for entry in false_entries.iter().take(NAMED) {
+        for entry in false_entries {
             let (line, position, nimber) = (entry.line, &entry.position, entry.nimber);
             watcher.warn(&format!("{file}, line {line}: {position} does not have nimber {nimber}"));
         }
@@ -86,7 +98,7 @@ impl Imports {
         for (count, fate) in [
             (*solved_again, "unsupported and solved again"),
             (*dropped, "unsupported and left to the search"),
-            (false_entries.len() as u64, "false and left out"),
+            (*refuted, "false and left out"),
         ] {
             text.extend((count > 0).then(|| format!(", {count} {fate}")));
         }

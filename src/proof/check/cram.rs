@@ -119,6 +119,9 @@ impl Rules for Cram {
             } else {
                 return Err("expected a Cram board, like 5x7 or 000*0G0E".into());
             }
+            if lands.iter().map(Cram::size).sum::<usize>() > MOST_CELLS {
+                return Err(too_large());
+            }
         }
         Ok(lands)
     }

@@ -4,8 +4,10 @@
 //! To audit it, read `normal` (the certificate rule), then `set`, then the rules of one game.
 
 pub mod cram;
+mod memo;
 pub mod misere;
 pub mod normal;
+pub mod room;
 pub mod rules;
 pub mod set;
 pub mod sprouts;
@@ -58,19 +60,20 @@ pub struct Flaw {
 
 impl Certificate {
     /// Reads a file. `example` is a position of the game, in case the file has no entry to tell.
-    pub fn open(path: &Path, example: &str) -> Result<Certificate, SprError> {
+    pub fn open(path: &Path, example: &str, memory: u64) -> Result<Certificate, SprError> {
         let mut reader = Reader::open(path)?;
         let name = reader.path().to_string();
         // The empty game belongs to every game, so the first other entry tells.
-        let mut first = Vec::new();
+        let (mut first, mut room) = (Vec::new(), room::Room::new(&name, memory));
         while first.last().is_none_or(|entry: &Entry| entry.position == "!")
-            && let Some(entry) = reader.next()
+            && let Some(entry) = reader.next().transpose()?
         {
-            first.push(entry?);
+            room.take(&entry, 0)?;
+            first.push(entry);
         }
         let telling = first.last().map(|entry| entry.position.clone()).filter(|text| text != "!");
         let (kind, mut entries) = (reader.kind(), first.into_iter().map(Ok).chain(reader));
-        Certificate::read(&name, kind, &mut entries, telling.as_deref().unwrap_or(example))
+        Certificate::read(&name, kind, &mut entries, telling.as_deref().unwrap_or(example), memory)
     }
 
     /// Reads entries from any source, which messages call `name`, as those of the game of `example`.
@@ -79,11 +82,12 @@ impl Certificate {
         kind: Kind,
         entries: &mut dyn Iterator<Item = Result<Entry, SprError>>,
         example: &str,
+        memory: u64,
     ) -> Result<Certificate, SprError> {
         Ok(if Cram::is_notation(example) || example == trees::CRAM {
-            Certificate::Cram(Set::read(name, kind, entries)?)
+            Certificate::Cram(Set::read(name, kind, entries, memory)?)
         } else {
-            Certificate::Sprouts(Set::read(name, kind, entries)?)
+            Certificate::Sprouts(Set::read(name, kind, entries, memory)?)
         })
     }
 
@@ -158,11 +162,10 @@ fn verify<L: Rules>(set: &Set<L>, tick: &(dyn Fn() + Sync)) -> Result<(), Flaw> 
     if let Some(flaw) = conflict(set) {
         return Err(flaw);
     }
-    let replies = normal::Replies::default();
     // Blocks keep all threads near the front, so that an early flaw ends the check early.
     let entries = (0..set.entries.len()).into_par_iter().by_uniform_blocks(1 << 12);
     let flaw = entries.find_map_first(|entry| {
-        let verdict = verify_entry(set, entry, &replies);
+        let verdict = verify_entry(set, entry);
         tick();
         verdict.err().map(|cause| flaw(set, entry, cause))
     });
@@ -170,14 +173,10 @@ fn verify<L: Rules>(set: &Set<L>, tick: &(dyn Fn() + Sync)) -> Result<(), Flaw> 
 }
 
 /// Checks one entry by the rule for its kind of file.
-pub fn verify_entry<L: Rules>(
-    set: &Set<L>,
-    entry: usize,
-    replies: &normal::Replies,
-) -> Result<(), String> {
+pub fn verify_entry<L: Rules>(set: &Set<L>, entry: usize) -> Result<(), String> {
     match (&set.trees, set.kind) {
         (Some(trees), _) => trees.verify(entry),
-        (None, Kind::Nimbers) => normal::verify(set, entry, replies),
+        (None, Kind::Nimbers) => normal::verify(set, entry),
         (None, _) => misere::verify(set, entry),
     }
 }

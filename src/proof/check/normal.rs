@@ -4,24 +4,13 @@
 //! these facts must follow from entries at most two moves away. Those are smaller than L, so if
 //! every entry holds given the others, all are true by induction.
 
-use dashmap::DashSet;
-
 use super::Claim;
-use super::rules::{Key, Rules, find_child, write_sum};
+use super::rules::{Rules, find_child, write_sum};
 use super::set::Set;
 use crate::games::{Nimber, Outcome};
 
-/// Forgetting costs time only, and keeps the memory of a huge check bounded.
-const MOST_REMEMBERED: usize = 1 << 21;
-
-/// The lands that were seen to have a child of that nimber. Many entries share such a child.
-pub type Replies = DashSet<(Key, Nimber), foldhash::fast::RandomState>;
-
 /// Checks one entry. The error names the child that breaks it.
-pub fn verify<L: Rules>(set: &Set<L>, entry: usize, replies: &Replies) -> Result<(), String> {
-    if entry.is_multiple_of(256) && replies.len() > MOST_REMEMBERED {
-        replies.clear();
-    }
+pub fn verify<L: Rules>(set: &Set<L>, entry: usize) -> Result<(), String> {
     let nimber = set.entries[entry].nimber;
     let lands = set.lands(entry);
     if nimber == Nimber::ZERO && lands.iter().all(L::is_plain_loss) {
@@ -39,10 +28,11 @@ pub fn verify<L: Rules>(set: &Set<L>, entry: usize, replies: &Replies) -> Result
                 // The child has our nimber only if this land has the nimber `needed`.
                 let (land, needed) = (missing[0], known ^ nimber);
                 let question = (land.key(), needed);
-                let refuted = replies.contains(&question)
-                    || reply(set, std::slice::from_ref(land), needed).is_some();
-                if refuted {
-                    replies.insert(question);
+                let known = set.replies.get(&question).is_some();
+                let refuted = known || reply(set, std::slice::from_ref(land), needed).is_some();
+                if refuted && !known {
+                    let bytes = size_of_val(&*question.0);
+                    set.replies.insert(question, bytes, ());
                 }
                 (!refuted).then(|| {
                     let land = land.write();

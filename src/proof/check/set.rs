@@ -6,13 +6,12 @@ use std::marker::PhantomData;
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
+use super::memo::Memo;
+use super::room::Room;
 use super::rules::{Key, Rules, sum_key};
 use super::trees::TreeProof;
 use crate::games::Nimber;
 use crate::store::spr::{Entry, Kind, SprError};
-
-/// Lines are parsed in parallel, this many at a time.
-const BATCH: usize = 1 << 14;
 
 pub struct Set<L> {
     pub kind: Kind,
@@ -26,17 +25,22 @@ pub struct Set<L> {
     pub conflict: Option<[usize; 2]>,
     /// The meaning of the entries, if they are the statements of a proof with trees.
     pub trees: Option<TreeProof<L>>,
+    /// The lands that were seen to have a child of that nimber. Many entries share such a child.
+    pub replies: Memo<(Key, Nimber), ()>,
     index: HashMap<Key, usize>,
     sketches: HashSet<u64>,
     rules: PhantomData<L>,
 }
 
 impl<L: Rules> Set<L> {
+    /// Reading and checking take at most about `memory` bytes.
     pub fn read(
         path: &str,
         kind: Kind,
         lines: &mut dyn Iterator<Item = Result<Entry, SprError>>,
+        memory: u64,
     ) -> Result<Set<L>, SprError> {
+        let mut room = Room::new(path, memory);
         let mut set = Set {
             kind,
             entries: Vec::new(),
@@ -44,18 +48,20 @@ impl<L: Rules> Set<L> {
             usable: Vec::new(),
             conflict: None,
             trees: None,
+            replies: Memo::new(room.spare),
             index: HashMap::default(),
             sketches: HashSet::default(),
             rules: PhantomData,
         };
         if kind == Kind::MisereTrees {
-            set.entries = lines.collect::<Result<_, _>>()?;
-            let trees = TreeProof::read(path, &set.entries)?;
+            let mut kept = |entry: Entry| room.take(&entry, 0).map(|()| entry);
+            set.entries = lines.map(|entry| kept(entry?)).collect::<Result<_, _>>()?;
+            let trees = TreeProof::read(path, &set.entries, &mut room)?;
             set.sizes = (0..set.entries.len()).map(|entry| trees.size(entry)).collect();
             return Ok(Set { trees: Some(trees), ..set });
         }
         loop {
-            let batch: Vec<Result<Entry, SprError>> = lines.take(BATCH).collect();
+            let batch: Vec<Result<Entry, SprError>> = lines.take(room.batch()).collect();
             if batch.is_empty() {
                 return Ok(set);
             }
@@ -70,6 +76,7 @@ impl<L: Rules> Set<L> {
             };
             for parsed in batch.into_par_iter().map(parse).collect::<Vec<Result<_, SprError>>>() {
                 let (entry, key, sketch, size) = parsed?;
+                room.take(&entry, size_of_val(&*key))?;
                 set.add(entry, key, sketch, size);
             }
         }

@@ -41,7 +41,7 @@ pub enum Effort {
 pub struct Options<'a> {
     pub effort: Effort,
     pub seed: u64,
-    /// The bytes that the search for a small proof may hold, beside the table.
+    /// The bytes that the search for a small proof may hold beside the table, and then its check.
     pub memory: u64,
     /// Ends the search. That is an error only before the first whole proof.
     pub stop: &'a AtomicBool,

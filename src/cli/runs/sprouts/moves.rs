@@ -6,11 +6,11 @@ use serde_json::json;
 
 use super::super::launch::RunOptions;
 use super::super::positions;
-use crate::cli::options::SearchOptions;
+use crate::cli::options::{SearchOptions, room};
 use crate::cli::{Done, Failure, Output};
 use crate::games::surfaces::{Surface, Surfaces};
 use crate::games::{Children, Game, Land};
-use crate::pipeline::job::{Job, Spec};
+use crate::pipeline::job::{Job, Spec, quote};
 use crate::pipeline::workloads::surfaces::rules_for;
 
 /// List the distinct positions that one move reaches
@@ -41,7 +41,15 @@ impl Moves {
         let position = super::position(&self.position, self.surface)?;
         let game: &dyn Game = if self.misere { &Surfaces::LIMITED } else { rules_for(&position) };
         let lands = positions::parse(game, &position)?;
-        let children = children(game, &lands);
+        // A target of a search is held several times, and the search needs room too.
+        let share = if self.values { 16 } else { 1 };
+        let room = room(self.search.memory, Some(1))?.tables / share;
+        let Some(children) = children(game, &lands, room) else {
+            let position = quote(&position);
+            return Err(Failure::Failed(format!(
+                "the children of {position} do not fit in memory: give a larger --memory"
+            )));
+        };
         if !self.values || children.is_empty() {
             for child in children {
                 match output.json {
@@ -70,17 +78,30 @@ impl Moves {
     }
 }
 
-/// The distinct children of a sum, written out: a move in one land, beside all the others.
-fn children(game: &dyn Game, lands: &[Land]) -> Vec<String> {
-    let (mut sums, mut moves) = (BTreeSet::new(), Children::default());
+/// The distinct children of a sum, written out: a move in one land, beside all the others. None if
+/// they take more than `room` bytes.
+fn children(game: &dyn Game, lands: &[Land], room: u64) -> Option<Vec<String>> {
+    /// What a list, a land or a text takes beside its bytes.
+    const OVERHEAD: usize = 56;
+    let (mut sums, mut bytes) = (BTreeSet::new(), 0);
     for (index, land) in lands.iter().enumerate() {
-        moves.clear();
-        game.moves(land, &mut moves);
-        for child in moves.distinct() {
-            let mut sum = [&lands[..index], &child, &lands[index + 1..]].concat();
-            sum.sort();
-            sums.insert(game.write_sum(&sum));
-        }
+        game.moves_until(land, &mut Children::default(), &mut |part| {
+            for child in part.distinct() {
+                let mut sum = [&lands[..index], &child, &lands[index + 1..]].concat();
+                sum.sort();
+                let size = OVERHEAD + sum.iter().map(|land| OVERHEAD + land.len()).sum::<usize>();
+                bytes += if sums.insert(sum) { size as u64 } else { 0 };
+            }
+            bytes > room
+        });
     }
-    sums.into_iter().collect()
+    let mut texts = Vec::new();
+    for sum in sums {
+        let text = game.write_sum(&sum);
+        bytes += (OVERHEAD + text.capacity()) as u64;
+        texts.push((bytes <= room).then_some(text)?);
+    }
+    texts.sort();
+    texts.dedup();
+    Some(texts)
 }

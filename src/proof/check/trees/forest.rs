@@ -1,10 +1,9 @@
 //! The checker's own reduced canonical trees, built straight from the definitions.
 
-use dashmap::DashMap;
 use foldhash::HashMap;
-use foldhash::fast::RandomState;
 use parking_lot::RwLock;
 
+use super::super::memo::Memo;
 use super::super::rules::{Key, Rules, find_child};
 
 /// A number in one forest. The numbers of a file are translated as it is read.
@@ -41,16 +40,17 @@ impl Trees {
     }
 }
 
-#[derive(Default)]
 pub struct Forest {
     trees: RwLock<Trees>,
-    sums: DashMap<(Tree, Tree), Tree, RandomState>,
-    lands: DashMap<Key, Tree, RandomState>,
+    sums: Memo<(Tree, Tree), Tree>,
+    lands: Memo<Key, Tree>,
 }
 
 impl Forest {
-    pub fn new() -> Forest {
-        let forest = Forest::default();
+    /// It remembers sums and lands in `room` bytes.
+    pub fn new(room: u64) -> Forest {
+        let (sums, lands) = (Memo::new(room / 4), Memo::new(room - room / 4));
+        let forest = Forest { trees: RwLock::default(), sums, lands };
         assert_eq!([forest.tree(vec![]), forest.tree(vec![ENDED])], [ENDED, STAR]);
         forest
     }
@@ -80,12 +80,12 @@ impl Forest {
         if pair.0 == ENDED {
             return pair.1;
         } else if let Some(tree) = self.sums.get(&pair) {
-            return *tree;
+            return tree;
         }
         let left = self.options(one).into_iter().map(|option| self.sum(option, other));
         let right = self.options(other).into_iter().map(|option| self.sum(one, option));
         let tree = self.tree(left.chain(right).collect());
-        self.sums.insert(pair, tree);
+        self.sums.insert(pair, 0, tree);
         tree
     }
 
@@ -99,7 +99,7 @@ impl Forest {
     pub fn of_land<L: Rules>(&self, land: &L) -> Tree {
         let key = land.key();
         if let Some(tree) = self.lands.get(&key) {
-            return *tree;
+            return tree;
         }
         let mut options = Vec::new();
         find_child(std::slice::from_ref(land), |child| {
@@ -107,7 +107,8 @@ impl Forest {
             None::<()>
         });
         let tree = self.tree(options);
-        self.lands.insert(key, tree);
+        let bytes = size_of_val(&*key);
+        self.lands.insert(key, bytes, tree);
         tree
     }
 }

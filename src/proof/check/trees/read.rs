@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 
+use super::super::room::Room;
 use super::super::rules::Rules;
 use super::forest::{Forest, Tree};
 use super::{CRAM, Listed, Position, SPROUTS, Statement, TreeProof};
@@ -12,20 +13,24 @@ use crate::store::spr::{Entry, SprError};
 const MOST_LAND_SIZE: usize = 18;
 /// Bounds the depth of the checker's recursion.
 const MOST_HEIGHT: usize = 64;
+/// What a statement holds once it is read, and what more for each of its lives or cells.
+const STATEMENT_BYTES: usize = 256;
+const SIZE_BYTES: usize = 64;
 
 type Names<'a> = HashMap<&'a str, Tree>;
 
 impl<L: Rules> TreeProof<L> {
-    pub fn read(path: &str, entries: &[Entry]) -> Result<TreeProof<L>, SprError> {
+    pub fn read(path: &str, entries: &[Entry], room: &mut Room) -> Result<TreeProof<L>, SprError> {
         let (trees, lands, land_sketches, positions, sketches) = Default::default();
         let statements = entries.iter().map(|_| Statement::Definition).collect();
-        let forest = Forest::new();
+        let forest = Forest::new(room.spare);
         let mut proof =
             TreeProof { statements, forest, trees, lands, land_sketches, positions, sketches };
         let mut names = Names::default();
         // Positions are read last, since every `land` statement bears on how they are written.
         for positions in [false, true] {
-            for (index, Entry { line, position: text, .. }) in entries.iter().enumerate() {
+            for (index, entry) in entries.iter().enumerate() {
+                let Entry { line, position: text, .. } = entry;
                 let words: Vec<&str> = text.split(' ').collect();
                 let read = match words[..] {
                     _ if index == 0 && [SPROUTS, CRAM].contains(&text.as_str()) => continue,
@@ -41,6 +46,7 @@ impl<L: Rules> TreeProof<L> {
                     line: *line,
                     cause,
                 })?;
+                room.take(entry, STATEMENT_BYTES + SIZE_BYTES * proof.size(index))?;
             }
         }
         Ok(proof)
