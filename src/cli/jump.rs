@@ -9,7 +9,7 @@ use crate::games::jump::Cells;
 use crate::text::Lines;
 
 /// All cells may stand on one line.
-const LONGEST_LINE: usize = 1 << 30;
+const LONGEST_LINE: usize = 256 << 20;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -108,12 +108,17 @@ fn read_file(path: &Path, cells: &mut Cells) -> Result<(), Failure> {
     let name = lines.path().to_string();
     // Lines above the cells that start with a word are a title, if cells do follow.
     let (mut title, mut columns, mut rows, mut dangling) = (None, 0, 0, None);
+    // In a single column, a line without a cell may be a spreadsheet's empty cell.
+    let (mut filled, mut blank, mut gap) = (0, None, None);
     for line in lines {
         let (line, before) = (line?, cells.len());
         let Err(cause) = cells.read(&line.text) else {
             if cells.len() > before {
                 dangling = line.text.trim_end().ends_with([',', ';']).then_some(line.number);
                 rows += usize::from(columns > 1 && cells.len() - before == columns);
+                (filled, gap) = (filled + 1, gap.or(blank));
+            } else if filled > 0 && line.text.trim_matches([' ', '"']).is_empty() {
+                blank = blank.or(Some(line.number));
             }
             if rows > 1 {
                 let cause = "this is a table of several columns: keep only that of the cells";
@@ -130,6 +135,9 @@ fn read_file(path: &Path, cells: &mut Cells) -> Result<(), Failure> {
         }
         super::output::note(format_args!("{name}, line {}: taken as a title", line.number));
         (title, columns) = (title.or(Some(failure)), line.text.split([',', ';', '\t']).count());
+    }
+    if let Some(number) = gap.filter(|_| filled == cells.len()) {
+        super::output::note(format_args!("{name}, line {number}: an empty line is not a cell"));
     }
     if let Some(number) = dangling {
         super::output::note(format_args!(

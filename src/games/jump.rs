@@ -6,6 +6,7 @@ use foldhash::HashMap;
 use num_bigint::BigUint;
 
 use crate::text::plain_punctuation;
+use crate::text::table::whole_number;
 
 /// Indices and values fit 32 bits.
 pub const MOST_CELLS: usize = 100_000_000;
@@ -30,6 +31,7 @@ impl Cells {
         let is_space = |sign: char| sign.is_whitespace() || "[](){}\"'`".contains(sign);
         let line =
             &line[..line.find('#').filter(|&at| starts_comment(&line[at..])).unwrap_or(line.len())];
+        let line = line.split("//").next().unwrap_or(line);
         // One separator may lead on to the next line.
         let line = line.trim_end_matches(is_space);
         let line = line.strip_suffix([',', ';']).unwrap_or(line);
@@ -181,15 +183,10 @@ pub(super) fn starts_comment(text: &str) -> bool {
 }
 
 fn value(word: &str) -> Result<u32, &'static str> {
-    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|sign| sign.is_ascii_digit());
-    let digits = word.strip_prefix('+').unwrap_or(word);
-    // Spreadsheets write 3 as 3.0. A thousands point, as in 3.000, stays an error.
-    let digits = digits.strip_suffix(".0").or(digits.strip_suffix(".00")).unwrap_or(digits);
-    match word.strip_prefix('-') {
-        _ if is_digits(digits) => Ok(digits.parse().unwrap_or(u32::MAX)),
-        Some(rest) if is_digits(rest) => Err("is negative, and jumps only go forward"),
-        _ => Err("is not a whole number"),
-    }
+    whole_number(word).ok_or_else(|| match word.strip_prefix('-').and_then(whole_number) {
+        Some(_) => "is negative, and jumps only go forward",
+        None => "is not a whole number",
+    })
 }
 
 #[cfg(test)]

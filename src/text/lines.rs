@@ -39,6 +39,12 @@ enum Order {
     Big,
 }
 
+enum Piece {
+    /// With the byte that ended it, unless the file did.
+    Text(String, Option<u8>),
+    TooLong,
+}
+
 /// Streams the lines of a file. LF, CRLF and CR all end a line, and the last needs no ending.
 pub struct Lines {
     path: String,
@@ -99,40 +105,49 @@ impl Lines {
         &self.path
     }
 
-    /// Reads up to the next CR or LF, or somewhat past the limit. Also gives the ending found.
-    fn read_bytes(&mut self) -> io::Result<(String, Option<u8>)> {
+    /// Reads up to the next CR, LF or NUL, or somewhat past the limit.
+    fn read_bytes(&mut self) -> io::Result<Piece> {
         let (mut line, mut ending) = (Vec::new(), None);
-        while ending.is_none() && line.len() <= self.longest {
+        while ending.is_none() {
             let buffer = self.reader.fill_buf()?;
             if buffer.is_empty() {
                 break;
             }
-            let end = memchr::memchr2(b'\n', b'\r', buffer).unwrap_or(buffer.len());
+            let end = memchr::memchr3(b'\n', b'\r', 0, buffer).unwrap_or(buffer.len());
+            if line.len() + end > self.longest {
+                return Ok(Piece::TooLong);
+            }
             line.extend_from_slice(&buffer[..end]);
             ending = buffer.get(end).copied();
             self.reader.consume(end + usize::from(ending.is_some()));
         }
         let text = String::from_utf8(line)
             .unwrap_or_else(|error| error.as_bytes().iter().map(|&b| windows_1252(b)).collect());
-        Ok((text, ending))
+        Ok(Piece::Text(text, ending))
     }
 
-    fn read_utf16(&mut self, order: Order) -> io::Result<(String, Option<u8>)> {
-        let (mut units, mut ending) = (Vec::new(), None);
-        while ending.is_none() && units.len() <= self.longest && !self.reader.fill_buf()?.is_empty()
-        {
-            let mut pair = [0; 2];
-            self.reader.read_exact(&mut pair)?;
-            match if order == Order::Big {
-                u16::from_be_bytes(pair)
-            } else {
-                u16::from_le_bytes(pair)
-            } {
-                unit @ (0x0A | 0x0D) => ending = Some(unit as u8),
-                unit => units.push(unit),
+    fn read_utf16(&mut self, order: Order) -> io::Result<Piece> {
+        let decode = if order == Order::Big { u16::from_be_bytes } else { u16::from_le_bytes };
+        let mut bytes = self.reader.by_ref().bytes();
+        let mut failure = None;
+        let units = std::iter::from_fn(|| {
+            let cut = || Err(io::Error::other("it ends in the middle of a UTF-16 character"));
+            let pair = (bytes.next()?, bytes.next().unwrap_or_else(cut));
+            let unit = pair.0.and_then(|first| Ok(decode([first, pair.1?])));
+            unit.map_err(|error| failure = Some(error)).ok()
+        });
+        let (mut text, mut ending) = (String::new(), None);
+        for sign in char::decode_utf16(units) {
+            match sign.unwrap_or(char::REPLACEMENT_CHARACTER) {
+                sign @ ('\n' | '\r' | '\0') => {
+                    ending = Some(sign as u8);
+                    break;
+                }
+                _ if text.len() > self.longest => return Ok(Piece::TooLong),
+                sign => text.push(sign),
             }
         }
-        Ok((String::from_utf16_lossy(&units), ending))
+        failure.map_or(Ok(Piece::Text(text, ending)), Err)
     }
 
     fn read_line(&mut self) -> Result<Option<Line>, TextError> {
@@ -141,22 +156,24 @@ impl Lines {
                 Encoding::Bytes => self.read_bytes(),
                 Encoding::Utf16(order) => self.read_utf16(order),
             };
-            let (text, ending) =
-                read.map_err(|source| TextError::Io { path: self.path.clone(), source })?;
+            let (path, line, limit) = (|| self.path.clone(), self.number + 1, self.longest);
+            let (text, ending) = match read {
+                Err(source) => return Err(TextError::Io { path: path(), source }),
+                Ok(Piece::Text(_, Some(0))) => {
+                    return Err(TextError::Binary { path: path(), line });
+                }
+                Ok(Piece::Text(text, ending)) if text.len() <= limit => (text, ending),
+                Ok(_) => return Err(TextError::LongLine { path: path(), line, limit }),
+            };
             let after_cr = std::mem::replace(&mut self.after_cr, ending == Some(b'\r'));
             match ending {
                 None if text.is_empty() => return Ok(None),
-                Some(b'\n') if text.is_empty() && after_cr => continue,
-                _ => self.number += 1,
+                Some(b'\n') if text.is_empty() && after_cr => {}
+                _ => {
+                    self.number = line;
+                    return Ok(Some(Line { number: line, text }));
+                }
             }
-            let line = self.number;
-            return if text.contains('\0') {
-                Err(TextError::Binary { path: self.path.clone(), line })
-            } else if text.len() > self.longest {
-                Err(TextError::LongLine { path: self.path.clone(), line, limit: self.longest })
-            } else {
-                Ok(Some(Line { number: line, text }))
-            };
         }
     }
 }
@@ -206,18 +223,26 @@ pub fn read_text(path: &Path, limit: usize) -> Result<String, TextError> {
     Ok(text)
 }
 
-/// Undoes what word processors do to quotes, dashes, dots and spaces.
+/// Whether an ellipsis stands for the two dots of `1..20`, and not for three cells of a drawing.
+fn is_range(before: &str, after: &str) -> bool {
+    before.trim_end_matches(' ').ends_with(|sign: char| sign.is_ascii_digit())
+        && after.trim_start_matches(' ').starts_with(char::is_alphanumeric)
+}
+
+/// Undoes what word processors and wide keyboards do to quotes, dashes, dots, spaces and letters.
 pub fn plain_punctuation(text: &str) -> Cow<'_, str> {
     if text.is_ascii() {
         return Cow::Borrowed(text);
     }
     let mut plain = String::with_capacity(text.len());
-    for sign in text.chars() {
+    for (at, sign) in text.char_indices() {
         match sign {
             '‘' | '’' | '‚' => plain.push('\''),
             '“' | '”' | '„' => plain.push('"'),
             '‐' | '‑' | '‒' | '–' | '—' | '−' => plain.push('-'),
-            '…' => plain.push_str(".."),
+            '…' if is_range(&text[..at], &text[at + sign.len_utf8()..]) => plain.push_str(".."),
+            '…' => plain.push_str("..."),
+            '！'..='～' => plain.push(char::from((u32::from(sign) - 0xFEE0) as u8)),
             '×' => plain.push('x'),
             '\u{FEFF}' | '\u{200B}' => {}
             _ if sign.is_whitespace() && !sign.is_ascii() => plain.push(' '),
@@ -244,6 +269,11 @@ mod tests {
                 assert_eq!(read(bytes).unwrap(), ["ab", "", "c–"], "{bytes:?}");
             }
         }
+    }
+
+    #[test]
+    fn an_ellipsis_is_a_range_or_three_cells() {
+        assert_eq!(plain_punctuation("“1…20，T1 … T3” ….#/#…."), "\"1..20,T1 .. T3\" ....#/#....");
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! Reads positions for `--from`: one a line, or the first column of a table.
+//! Reads positions for `--from`: one a line, or a column of a table.
 
 use std::path::Path;
 
@@ -8,10 +8,12 @@ use crate::cli::output::note;
 use crate::games::cram::rectangle_sides;
 use crate::games::{Game, Land};
 use crate::pipeline::job::{MOST_BYTES, MOST_TARGETS, quote};
-use crate::text::{Line, Lines, plain_punctuation};
+use crate::text::{Line, Lines, plain_punctuation, table};
 
 const LONGEST_LINE: usize = 64 << 10;
 const SEPARATORS: [char; 3] = ['\t', ',', ';'];
+/// Of the column that has the positions. Numbers in another column could pass for positions too.
+const TITLES: [&str; 4] = ["position", "target", "land", "board"];
 
 /// Reads one position, as typed on the command line.
 pub fn parse(game: &dyn Game, text: &str) -> Result<Vec<Land>, Failure> {
@@ -27,7 +29,8 @@ pub fn read(
 ) -> Result<Vec<String>, Failure> {
     let lines = Lines::open(path, LONGEST_LINE)?;
     let (path, mut positions, mut bytes) = (lines.path().to_string(), Vec::new(), 0);
-    let mut is_tab_table = false;
+    // The line on which a quoted cell began that is still open.
+    let (mut is_tab_table, mut column, mut unfinished) = (false, 0, None);
     let bad_drawing = |cause| Failure::BadInput(format!("{path}, {cause}"));
     for line in lines {
         let Line { number, text } = line?;
@@ -37,33 +40,42 @@ pub fn read(
             let limit = format!("{MOST_TARGETS} positions and {MOST_BYTES} bytes");
             return Err(bad(format!("past the limit of {limit}")));
         }
-        if let Some(drawings) = &mut drawings
+        if unfinished.is_some() {
+            unfinished = unfinished.filter(|_| text.matches('"').count() % 2 == 0);
+            continue;
+        } else if let Some(drawings) = drawings.as_mut().filter(|_| column == 0)
             && drawings.take(number, &text, &mut positions).map_err(bad_drawing)?
         {
             continue;
         }
-        let text = plain_punctuation(&text);
+        let row = plain_punctuation(&text);
         // In a list a leading tab is an indent, and in a table it is an empty cell.
-        let lacks_first_cell = is_tab_table && text.starts_with('\t');
-        let text = text.trim();
+        let lacks_first_cell = is_tab_table && column == 0 && row.starts_with('\t');
+        let text = row.trim();
         if text.chars().all(|sign| ",;\"".contains(sign) || sign.is_whitespace()) {
             continue;
         }
-        let cell = first_cell(text);
+        let mut cell = first_cell(text);
         let is_board = drawings.is_some() && cell.starts_with('#') && is_drawn(text);
         if !is_board && ["#", "//", "```"].iter().any(|mark| cell.starts_with(mark)) {
             continue;
-        } else if positions.is_empty()
-            && let Some(column @ 1..) = titled_column(text)
+        }
+        unfinished = table::is_unfinished(text).then_some(number);
+        if column > 0 {
+            cell = table::cells(&row).nth(column).unwrap_or_default();
+        }
+        if positions.is_empty()
+            && table::column(text, &TITLES) > Some(0)
+            && let Some(titled) = table::column(&row, &TITLES)
         {
-            let column = column + 1;
-            return Err(bad(format!("the positions are in column {column}: make it the first")));
+            column = titled;
+            continue;
         } else if positions.is_empty() && cell.eq_ignore_ascii_case("spots") {
             return Err(
                 bad("a list has positions, not spot counts: write 11 spots as 0*11".into()),
             );
         } else if cell.is_empty() || lacks_first_cell {
-            return Err(bad("the first column is empty".to_string()));
+            return Err(bad("the column of the positions is empty".to_string()));
         }
         is_tab_table |= text.contains('\t');
         match game(cell).parse(cell) {
@@ -74,7 +86,9 @@ pub fn read(
             Err(error) => return Err(bad(format!("{}: {error}", quote(cell)))),
         }
     }
-    if let Some(drawings) = &mut drawings {
+    if let Some(line) = unfinished {
+        return Err(Failure::BadInput(format!("{path}, line {line}: a quote is never closed")));
+    } else if let Some(drawings) = &mut drawings {
         drawings.end(&mut positions).map_err(bad_drawing)?;
     }
     if positions.is_empty() {
@@ -100,15 +114,6 @@ fn first_cell(line: &str) -> &str {
         !before.trim_end().ends_with(OPERATORS) && !after.trim_start().starts_with(OPERATORS)
     });
     gap.map_or(cell, |(before, _)| before).trim()
-}
-
-/// The column whose title says that it has the positions. Numbers in another column could pass
-/// for positions too.
-fn titled_column(line: &str) -> Option<usize> {
-    line.split(SEPARATORS).position(|title| {
-        let title = title.trim_matches([' ', '"']).to_lowercase();
-        matches!(title.trim_end_matches('s'), "position" | "target" | "land" | "board")
-    })
 }
 
 /// Words, and not a mistyped position.

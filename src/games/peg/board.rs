@@ -166,6 +166,16 @@ impl Board {
         Board { lattice, holes }
     }
 
+    /// The same for holes that a user gave, which may lie too far apart to be named or drawn.
+    pub fn bounded(lattice: Lattice, holes: Vec<Hole>) -> Result<Board, String> {
+        const LONGEST_SIDE: i32 = 2000;
+        let board = Board::new(lattice, holes);
+        if board.holes.iter().any(|hole| hole.x.max(hole.y) >= LONGEST_SIDE) {
+            return Err(format!("the board spans more than {LONGEST_SIDE} rows or columns"));
+        }
+        Ok(board)
+    }
+
     pub fn lattice(&self) -> Lattice {
         self.lattice
     }

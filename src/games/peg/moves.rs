@@ -1,7 +1,7 @@
 //! Moves as text. A move is a run of jumps by one peg, written like `d2-d4-f4`.
 
 use super::{Board, Hole, Jump};
-use crate::text::plain_punctuation;
+use crate::text::{plain_punctuation, table};
 
 /// Cuts a game into its moves.
 pub fn moves(jumps: &[Jump]) -> impl Iterator<Item = &[Jump]> {
@@ -60,6 +60,7 @@ impl Numbers {
 /// Reads a list of moves, or the JSON that `peg solve` prints. An error starts with its line.
 pub fn read_moves(text: &str, board: &Board) -> Result<Vec<WrittenMove>, String> {
     let text = plain_punctuation(text);
+    refuse_too_many_words(&text, board)?;
     let chains = if text.trim_start().starts_with('{') { json(&text)? } else { chains(&text)? };
     let sense = |numbers: &Numbers| {
         let fits = |jump: &Jump| board.lattice().allows(*jump) && board.index(jump.0).is_some();
@@ -74,6 +75,19 @@ pub fn read_moves(text: &str, board: &Board) -> Result<Vec<WrittenMove>, String>
         Err(cause) => Err(format!("line {line}: {cause}")),
     };
     chains.iter().map(read).collect()
+}
+
+/// A game has fewer jumps than its board has holes, so a far longer text cannot be one.
+fn refuse_too_many_words(text: &str, board: &Board) -> Result<(), String> {
+    let (most, mut words) = (100_000 + 8 * board.holes().len(), 0);
+    for (line, number) in text.lines().zip(1..) {
+        let pieces = line.split(|sign: char| !sign.is_alphanumeric());
+        words += pieces.filter(|word| !word.is_empty()).take(most + 1).count();
+        if words > most {
+            return Err(format!("line {number}: past the limit of {most} words for this board"));
+        }
+    }
+    Ok(())
 }
 
 /// A line's number, and the names of the holes that one move visits.
@@ -100,8 +114,18 @@ fn is_hole(word: &str) -> bool {
 }
 
 fn chains(text: &str) -> Result<Vec<Chain>, String> {
-    let (mut found, mut title) = (Vec::new(), None);
+    let (mut found, mut title, mut columns) = (Vec::new(), None, None);
     for (line, number) in text.lines().zip(1..) {
+        if found.is_empty()
+            && let [Some(from), Some(to)] = ["from", "to"].map(|it| table::column(line, &[it]))
+        {
+            columns = Some([from, to]);
+            continue;
+        }
+        let cell = |column| table::cells(line).nth(column);
+        let picked = columns.filter(|_| !line.trim_start().starts_with('#'));
+        let picked = picked.and_then(|[from, to]| Some([cell(from)?, cell(to)?].join(" ")));
+        let line = picked.as_deref().unwrap_or(line);
         let line = line.split('#').next().and_then(|line| line.split("//").next()).unwrap_or("");
         let words = words(line);
         let joined = |word: &&Vec<String>| word.len() > 1;
@@ -180,6 +204,7 @@ mod tests {
             "d2-d4, f3-d3",
             "My game in 2 moves\n\n1. D2 – D4 # first\n2) f3 -> d3.\n",
             "from,to\n\"d2\",\"d4\"\nf3;d3",
+            "Note;To;From\n\"first; #1\";d4;d2\n;;\nlast;d3;f3",
             "1\td2\td4\n2\tf3\td3",
             "- d2 to d4\n- f3 over e3 to d3",
             "5-17 12-10",

@@ -124,12 +124,12 @@ impl From<Problem> for Written {
 }
 
 impl TryFrom<Written> for Problem {
-    type Error = &'static str;
+    type Error = String;
 
     fn try_from(written: Written) -> Result<Problem, Self::Error> {
         let mut holes = [&written.pegs[..], &written.vacancies].concat();
         holes.sort_unstable();
-        let board = Board::new(written.lattice, holes.clone());
+        let board = Board::bounded(written.lattice, holes.clone())?;
         let finish_fits = match &written.finish {
             Finish::Any => true,
             Finish::Pegs(pegs) => {
@@ -137,7 +137,7 @@ impl TryFrom<Written> for Problem {
             }
         };
         if holes.is_empty() || board.holes() != holes || !finish_fits {
-            return Err("the holes listed do not make a peg solitaire problem");
+            return Err("the holes listed do not make a peg solitaire problem".into());
         }
         Ok(Problem::vacating(board, &written.vacancies, written.finish))
     }

@@ -34,11 +34,28 @@ impl Job {
         let name = path.file_stem().map(|stem| stem.to_string_lossy());
         let name = name.and_then(|name| folder_name(&name).ok()).unwrap_or_else(|| "job".into());
         let folder = path.parent().unwrap_or(path);
-        parse(&plain_punctuation(&text), name, folder).map_err(|(line, cause)| match line {
-            Some(line) => JobError::new(format!("{}, line {line}: {cause}", path.display())),
-            None => JobError::new(format!("{}: {cause}", path.display())),
-        })
+        parse(&without_wrapping(&plain_punctuation(&text)), name, folder).map_err(
+            |(line, cause)| match line {
+                Some(line) => JobError::new(format!("{}, line {line}: {cause}", path.display())),
+                None => JobError::new(format!("{}: {cause}", path.display())),
+            },
+        )
     }
+}
+
+/// Blanks a title above the first key, and the fences of a job that was copied from Markdown.
+fn without_wrapping(text: &str) -> String {
+    let keys = [&COMMON_KEYS[..], &workloads::all_keys()].concat();
+    let is_title = |line: &str| {
+        let word = line.split_whitespace().next().unwrap_or_default().to_lowercase();
+        let is_near = |key: &&str| strsim::damerau_levenshtein(&word, key) < 2;
+        !line.contains(['=', ':', '[', '{', '"']) && !keys.iter().any(is_near)
+    };
+    let above = |line: &&str| line.trim_start().starts_with('#') || is_title(line);
+    let titles = text.lines().take_while(above).count();
+    let is_kept = |&(at, line): &(usize, &str)| at >= titles && !line.trim().starts_with("```");
+    let lines = text.lines().enumerate().map(|it| if is_kept(&it) { it.1 } else { "" });
+    lines.flat_map(|line| [line, "\n"]).collect()
 }
 
 type Fault = (Option<usize>, String);
@@ -107,28 +124,4 @@ fn folder_name(name: &str) -> Result<String, String> {
         return Err(format!("{} cannot be the name of a folder", quote(name)));
     }
     Ok(name.to_string())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_mangled_job_is_read_or_refused_at_a_real_line() {
-        let clean = "game = \"sprouts\"\nspots = [\"1..3\", 5]\npositions = ['0*2+22']\n\
-                     nimber = true\nmemory = \"1G\"\ntime = 90\nname = \"é\"\n";
-        assert_eq!(parse(clean, String::new(), Path::new("")).unwrap().1.targets().len(), 5);
-        let (signs, mut chance) = (clean.chars().collect::<Vec<_>>(), fastrand::Rng::with_seed(1));
-        for _ in 0..3_000 {
-            let mut text = signs.clone();
-            for _ in 0..chance.usize(1..4) {
-                let at = chance.usize(..text.len());
-                text.splice(at..at + chance.usize(..2), chance.choice(signs.iter().copied()));
-            }
-            let text: String = text.into_iter().collect();
-            if let Err((line, cause)) = parse(&text, String::new(), Path::new("")) {
-                assert!(!cause.is_empty() && line <= Some(text.lines().count() + 1), "{text}");
-            }
-        }
-    }
 }

@@ -30,7 +30,9 @@ impl Imports {
     pub(in crate::pipeline) fn reserve(&self, tables: u64) -> u64 {
         // A pipe can be read only once.
         let needed = |file: &PathBuf| match file.is_file() {
-            true => Reader::open(file).map_or(0, |entries| Room::needed(entries.map_while(Result::ok))),
+            true => {
+                Reader::open(file).map_or(0, |entries| Room::needed(entries.map_while(Result::ok)))
+            }
             false => tables / 2,
         };
         let checked = self.files.iter().filter(|_| !self.trust);

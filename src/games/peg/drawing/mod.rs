@@ -90,7 +90,7 @@ fn lay_out(cells: &[Cell], legend: Legend, lattice: Option<Lattice>) -> Result<D
         },
     };
     let pegs = cells.iter().map(|cell| Some(cell.symbol) == legend.peg).collect();
-    Ok(Drawing { board: Board::new(lattice, holes), pegs, legend })
+    Ok(Drawing { board: Board::bounded(lattice, holes)?, pegs, legend })
 }
 
 /// Draws a position with its row numbers, in a form that `read` takes.

@@ -3,6 +3,7 @@
 use super::Legend;
 use crate::games::jump::starts_comment;
 use crate::text::plain_punctuation;
+use crate::text::table::whole_number;
 
 /// A symbol, with its place in the drawing and its line in the file.
 #[derive(Debug, Clone, Copy)]
@@ -45,7 +46,7 @@ pub fn cells(text: &str, legend: Option<Legend>) -> Result<Vec<Cell>, String> {
     let text = plain_punctuation(&text.replace('…', "...")).into_owned();
     let lines = text.lines().map(|line| without_comment(line, &is_symbol));
     let mut rows: Vec<Row> = (lines.zip(1..))
-        .map(|(text, line)| Row { line, signs: signs(text, &in_legend) })
+        .map(|(text, line)| Row { line, signs: signs(&with_plain_digits(text), &in_legend) })
         .filter(|row| row.marks().next().is_some() && !is_ruler(row))
         .collect();
     let is_prose = |row: &Row| {
@@ -96,6 +97,23 @@ fn without_comment<'a>(line: &'a str, is_symbol: &dyn Fn(char) -> bool) -> &'a s
         return "";
     }
     &line[..start]
+}
+
+/// Writes a row like `1.0,0.0,1.0` with one digit for each cell, in the same columns.
+fn with_plain_digits(line: &str) -> String {
+    let is_between = |sign: char| " ,;\t\"[]".contains(sign);
+    let rewrite = |piece: &str| {
+        let word = piece.trim_end_matches(is_between);
+        if word.len() < 2 {
+            return Some(piece.to_string());
+        }
+        let digit = whole_number(word).filter(|&n| n < 10 && word.contains(['.', 'e', 'E']))?;
+        Some(format!("{digit}{}{}", " ".repeat(word.len() - 1), &piece[word.len()..]))
+    };
+    // On its own, `1.0` is three cells.
+    let has_cells = line.contains([',', ';', '\t']) || line.matches(['.', 'e', 'E']).count() > 1;
+    let plain: Option<String> = line.split_inclusive(is_between).map(rewrite).collect();
+    plain.filter(|_| has_cells).unwrap_or_else(|| line.to_string())
 }
 
 /// Turns separators and frames into spaces. Each field of a spreadsheet's row becomes a column.

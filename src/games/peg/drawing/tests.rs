@@ -33,6 +33,8 @@ fn every_known_legend_is_inferred() {
         }
     }
     assert_central_game(&english(["1", "0", ""], ","));
+    assert_central_game(&english(["1.0", "0.0", ""], ","));
+    assert_central_game(&english(["1.000e+00", "0.000e+00", "2.000e+00"], " "));
 }
 
 #[test]
