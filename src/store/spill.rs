@@ -195,7 +195,7 @@ fn is_intact(path: &Path, receipt: Receipt) -> io::Result<bool> {
         file.read_exact_at(bytes, at)?;
         checksum.update(bytes);
     }
-    Ok(length == 8 * receipt.words && checksum.finalize() == receipt.checksum)
+    Ok(Some(length) == receipt.words.checked_mul(8) && checksum.finalize() == receipt.checksum)
 }
 
 impl Spill for LevelFolder {

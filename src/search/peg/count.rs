@@ -18,7 +18,7 @@ use super::levels::{
 };
 use super::pagoda::Pagodas;
 use super::{Means, PegError};
-use crate::games::peg::Problem;
+use crate::games::peg::{Problem, Puzzle};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -58,6 +58,29 @@ pub struct SavedCount {
 }
 
 impl SavedCount {
+    /// Whether a count of `puzzle` can have come to this state.
+    fn is_possible(&self, puzzle: &Puzzle) -> bool {
+        /// Enough for the games of the largest board.
+        const MOST_WORDS: usize = 32;
+        let has_paths =
+            self.stage == Stage::Forward && (self.wanted.games() || self.wanted.solutions());
+        let fits = |level: &SavedLevel| match level.payload {
+            Payload::Paths(1..=MOST_WORDS) => has_paths,
+            payload => payload == Payload::Nothing && !has_paths,
+        };
+        let (held, growing) = (self.levels.len(), self.growing.as_ref());
+        let is_task = |task: &Task| usize::from(task.top) >> self.plan.top == 0;
+        self.levels.iter().all(fits)
+            && growing.is_none_or(|(level, tasks)| fits(level) && tasks.iter().all(is_task))
+            && self.depth <= puzzle.holes.len()
+            && match self.stage {
+                Stage::Forward => held == 1,
+                Stage::Out => held == self.depth + 1 && self.depth <= puzzle.depth(),
+                Stage::Back => held == self.depth + 1 && (self.depth > 0 || growing.is_none()),
+                Stage::Done => held == 0,
+            }
+    }
+
     pub fn segments(&self) -> Vec<Receipt> {
         let levels = self.levels.iter().chain(self.growing.as_ref().map(|(level, _)| level));
         levels.flat_map(|level| level.segments.iter().copied()).collect()
@@ -94,7 +117,10 @@ impl Counter {
 
     /// Goes on from a checkpoint, whose segments are in the spill of `means`.
     pub fn restore(saved: SavedCount, means: &Means) -> Result<Counter, PegError> {
-        let engine = Engine::new(&saved.problem, Some(saved.plan), means)?;
+        let engine = Engine::new(&saved.problem, Some(saved.plan.clone()), means)?;
+        if !saved.is_possible(engine.puzzle()) {
+            return Err(io::Error::other("the checkpoint of the count contradicts itself").into());
+        }
         let level = |saved: &SavedLevel| Level::restore(saved, &means.spill);
         let growing = saved
             .growing

@@ -108,7 +108,7 @@ pub struct Level {
 
 #[derive(Serialize, Deserialize)]
 pub struct SavedLevel {
-    payload: Payload,
+    pub payload: Payload,
     pub segments: Vec<Receipt>,
 }
 
@@ -139,6 +139,9 @@ impl Level {
             offset += HEADER as u64;
             let piece = Piece { top, blocks, positions, segment: number as u32, offset };
             offset += self.length(&piece) as u64;
+            if offset > length {
+                return Err(io::Error::other("a segment of the count ends inside a piece"));
+            }
             self.pieces.push(piece);
         }
         Ok(())
