@@ -38,6 +38,8 @@
 // The layers import downward only. docs/architecture.md has their order.
 mod api;
 mod cli;
+#[cfg(test)]
+mod fuzz;
 mod games;
 mod pipeline;
 mod proof;

@@ -176,6 +176,8 @@ impl Iterator for Reader {
 fn fields(line: &str) -> Vec<&str> {
     let between = |sign: char| sign.is_whitespace() || ",;\"'\u{1A}".contains(sign);
     let mut fields = Vec::new();
+    // A file that was copied from Markdown ends in a fence.
+    let line = if line.starts_with("```") { "" } else { line };
     for field in line.split(between) {
         // In a drawing of a Cram board, '#' is a filled cell.
         let is_drawing = field.contains('.') && field.chars().all(|sign| ".#/+".contains(sign));

@@ -2,7 +2,7 @@
 // Each test binary uses its own part of this module.
 #![allow(dead_code)]
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
@@ -31,6 +31,18 @@ impl Scratch {
 
     pub fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// Copies a folder, with all that is in it.
+    pub fn copy(&self, from: &Path, name: &str) {
+        std::fs::create_dir(self.path(name)).unwrap();
+        for entry in std::fs::read_dir(from).unwrap().map(Result::unwrap) {
+            let to = format!("{name}/{}", entry.file_name().display());
+            match entry.path().is_dir() {
+                true => self.copy(&entry.path(), &to),
+                false => self.write(&to, std::fs::read(entry.path()).unwrap()),
+            }
+        }
     }
 
     /// `sprig` with these arguments, to be started in the folder.

@@ -1,6 +1,5 @@
 //! What one game stores opens again, and is never taken for another's.
 
-use std::fs;
 use std::path::Path;
 
 use crate::common::Scratch;
@@ -63,11 +62,8 @@ fn a_second_process_builds_on_the_stored_facts() {
 #[test]
 fn the_stored_misere_run_of_format_1_opens_whole() {
     let scratch = Scratch::new();
-    fs::create_dir(scratch.path("run")).unwrap();
     let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/games/format-1/misere-run");
-    for file in fs::read_dir(sample).unwrap().map(Result::unwrap) {
-        fs::copy(file.path(), scratch.path("run").join(file.file_name())).unwrap();
-    }
+    scratch.copy(&sample, "run");
     assert_eq!(solve(&scratch, "report run", "outcome"), "win win loss");
     let widened = scratch.run(&words("sprouts solve 5..8 --misere --out run"), 0);
     assert!(!widened.stderr.contains("warning"), "{}", widened.stderr);

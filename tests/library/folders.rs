@@ -66,6 +66,16 @@ fn a_folder_of_one_game_is_refused_to_every_other() {
 }
 
 #[test]
+fn the_stored_sample_of_format_1_needs_no_search() {
+    let scratch = Scratch::new();
+    let samples = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/readers/format-1");
+    scratch.copy(&samples.join("library"), "run");
+    let solver = Solver::new(Heaps("kayles", |_| panic!("searched"))).nimbers(true);
+    let report = solver.folder(scratch.path("run")).solve(["5", "3+4", "2+2"]).unwrap();
+    assert_eq!((nimbers(&report), report.warnings), ([4, 2, 0].map(Some).to_vec(), Vec::new()));
+}
+
+#[test]
 fn the_command_line_and_the_library_share_sprouts_folders() {
     let scratch = Scratch::new();
     let rows = scratch.json(&["sprouts", "solve", "9", "--out", "run"], 0);

@@ -33,22 +33,10 @@ fn saved_depth(scratch: &Scratch) -> Option<u64> {
     state["depth"].as_u64()
 }
 
-fn copy(from: &Path, to: &Path) {
-    fs::create_dir(to).unwrap();
-    for path in entries(from) {
-        let target = to.join(path.file_name().unwrap());
-        if path.is_dir() {
-            copy(&path, &target);
-        } else {
-            fs::copy(&path, target).unwrap();
-        }
-    }
-}
-
 /// What `SAMPLE_COMMAND` left when it was stopped in the middle of a sweep.
 fn stored_sample() -> Scratch {
     let scratch = Scratch::new();
-    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/peg/format-1"), &scratch.path("run"));
+    scratch.copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/peg/format-1"), "run");
     scratch
 }
 

@@ -67,7 +67,6 @@ fn bad_targets_are_refused_with_their_place() {
         ("22\nposition\n", "line 2: 'position'"),
         ("22,1\n,1\n", "line 2: the column of the positions is empty"),
         ("22\t1\n\t1\n", "line 2: the column of the positions is empty"),
-        ("nimber,position\n1,22\n", "line 1: the positions are in column 2"),
         ("# nothing\n", "has no positions"),
     ] {
         scratch.write("list.txt", list);

@@ -8,6 +8,8 @@ mod access;
 mod board;
 mod crew;
 mod dispatch;
+#[cfg(test)]
+mod fuzz;
 mod hub;
 mod log;
 mod orders;

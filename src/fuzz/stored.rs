@@ -1,0 +1,98 @@
+//! The decoders of a checkpoint, as they would be reached by damage that passes the checksums.
+
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use super::fuzz;
+use crate::pipeline::job::Job;
+use crate::pipeline::{Ledger, Results};
+use crate::search::peg::{Counter, Means};
+use crate::store::spill::{Held, LevelFolder};
+use crate::store::{Frame, Frames, Kind, SavedRun, TargetRecord};
+
+const RUNS: [&str; 5] = [
+    "readers/format-1/steered",
+    "readers/format-1/cram",
+    "readers/format-1/surfaces",
+    "readers/format-1/survey",
+    "games/format-1/misere-run",
+];
+
+fn sample(name: &str) -> std::path::PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(name)
+}
+
+/// A mutant is the number of a run, the kind and the count of a frame, and its payload.
+fn fuzz_frames(files: &[&str], rounds: u64, mut read: impl FnMut(&Results, Frame) -> bool) {
+    let (runs, mut samples) = (RUNS.map(|run| Results::open(&sample(run)).unwrap().1), Vec::new());
+    for (number, run) in (0..).zip(RUNS) {
+        let frames = files.iter().flat_map(|file| Frames::open(&sample(run).join(file)).unwrap());
+        for Frame { kind, count, payload } in frames.map(Result::unwrap) {
+            let is_wanted = ![Kind::HEADER, Kind::SAMPLES].contains(&kind);
+            samples.extend(
+                is_wanted.then(|| [vec![number, kind.0 as u8, count as u8], payload].concat()),
+            );
+        }
+    }
+    fuzz(&samples, rounds, |bytes| {
+        let &[run, kind, count, ref payload @ ..] = bytes else { return false };
+        let frame = Frame { kind: Kind(kind.into()), count: count.into(), payload: payload.into() };
+        read(&runs[usize::from(run) % RUNS.len()], frame)
+    });
+}
+
+#[test]
+fn jobs() {
+    fuzz_frames(&["job.sprig"], 3_000, |_, frame| {
+        let job = Job::from_stored(&String::from_utf8_lossy(&frame.payload), Path::new("run"));
+        job.and_then(|job| job.workload()).is_ok()
+    });
+}
+
+#[test]
+fn results() {
+    fuzz_frames(&["journal.sprig"], 10_000, |Results { workload, ledger }, frame| {
+        let mut saved = SavedRun::default();
+        let records = frame.records::<TargetRecord>().flatten();
+        saved.targets.extend(records.map(|record| (record.target.clone(), record)));
+        let (is_whole, mut read) =
+            (saved.targets.len() == frame.count as usize, Ledger::of(&mut saved));
+        for target in workload.targets() {
+            let finding = read.finding(&target.name);
+            workload.is_settled(&finding);
+            assert!(!workload.row(target, &finding).is_empty());
+        }
+        read.merge(ledger).is_ok() && is_whole
+    });
+}
+
+#[test]
+fn facts_and_hints() {
+    fuzz_frames(&["facts.sprig", "hints.sprig"], 1_000, |Results { workload, .. }, frame| {
+        let Some(nimbers) = workload.nimbers() else { return false };
+        let engine = nimbers.engine(4 << 20);
+        let is_whole = engine.learn(&frame).is_ok_and(|unread| unread == 0);
+        let question = workload.plan(&workload.targets()[0]).unwrap().questions().remove(0).body;
+        let _ = engine.worker(0).work(&question, 5, &AtomicBool::new(false));
+        engine.hints(10).iter().for_each(|hints| assert_eq!(engine.learn(hints).unwrap(), 0));
+        is_whole
+    });
+}
+
+#[test]
+fn peg_counts() {
+    let (stored, folder) = (sample("peg/format-1/levels-c89d3ff5"), tempfile::tempdir().unwrap());
+    let checked = fs::read(stored.join("state")).unwrap().split_off("01234567 ".len());
+    fuzz(&[checked], 500, |bytes| {
+        let state = [format!("{:08x} ", crc32fast::hash(bytes)).as_bytes(), bytes].concat();
+        fs::write(folder.path().join("state"), state).unwrap();
+        fs::copy(stored.join("0.level"), folder.path().join("0.level")).unwrap();
+        let Ok((levels, Held::Count(saved))) = LevelFolder::open(folder.path().into()) else {
+            return false;
+        };
+        let means = Means::new(1, 64 << 20, 0, Arc::new(levels));
+        Counter::restore(*saved, &means).is_ok_and(|mut it| (0..3).all(|_| it.work(20_000).is_ok()))
+    });
+}
