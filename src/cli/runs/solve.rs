@@ -8,7 +8,7 @@ use crate::pipeline::job::{Job, Spec};
 
 #[derive(clap::Args)]
 pub struct SolveOptions {
-    /// Read positions from a file, one a line or in its first column. - is standard input
+    /// Read positions from a file, one a line or in a column of a table. - is standard input
     #[arg(long, value_name = "FILE")]
     pub from: Option<PathBuf>,
 
