@@ -121,7 +121,14 @@ impl Counter {
         if !saved.is_possible(engine.puzzle()) {
             return Err(io::Error::other("the checkpoint of the count contradicts itself").into());
         }
-        let level = |saved: &SavedLevel| Level::restore(saved, &means.spill);
+        let top = saved.plan.top;
+        let level = |saved: &SavedLevel| {
+            let level = Level::restore(saved, &means.spill)?;
+            match level.pieces.iter().all(|piece| usize::from(piece.top) >> top == 0) {
+                true => Ok(level),
+                false => Err(io::Error::other("the levels of the count do not suit its plan")),
+            }
+        };
         let growing = saved
             .growing
             .map(|(saved, pending)| level(&saved).map(|level| Growing { level, pending }));
