@@ -10,6 +10,9 @@ use crate::lab::{JOB, Live, expect_the_table, installed};
 
 const SCRIPTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/cluster");
 
+const SRUN: (&str, &str) = ("srun", r#"while [ "${1#--}" != "$1" ]; do shift; done; exec "$@""#);
+const SCONTROL: (&str, &str) = ("scontrol", r#"echo "$@" > requeued"#);
+
 /// Starts a script on `job`, with `programs` as the only ones of their names.
 fn launch(
     script: &str,
@@ -34,6 +37,9 @@ fn launch(
         .env("SPRIG_SCRIPTS", SCRIPTS)
         .env("SLURM_JOB_ID", "77")
         .env("NATS_ADDRESS", "127.0.0.1");
+    if programs.iter().any(|(name, _)| *name == "sprig") {
+        command.env("SPRIG", scratch.path("sprig")).env("WORKER_PAUSE", "0");
+    }
     command.current_dir(scratch.path(""));
     let live = Live::spawn(&scratch, command);
     Some((scratch, live))
@@ -59,15 +65,42 @@ fn the_ssh_launcher_starts_workers_that_are_let_in() {
 
 #[test]
 fn the_slurm_script_saves_and_requeues_on_the_warning_only() {
-    let srun = r#"while [ "${1#--}" != "$1" ]; do shift; done; exec "$@""#;
-    let programs = [("srun", srun), ("scontrol", r#"echo "$@" > requeued"#)];
     for (signal, requeued) in [(Signal::USR1, Some("requeue 77\n")), (Signal::TERM, None)] {
         let job = "game = 'sprouts'\nspots = 63";
-        let Some((scratch, mut live)) = launch("slurm.sh", &[], job, &programs) else { return };
+        let Some((scratch, mut live)) = launch("slurm.sh", &[], job, &[SRUN, SCONTROL]) else {
+            return;
+        };
         live.await_saying("joined");
         live.signal(signal);
         live.finish(3);
         assert_eq!(std::fs::read_to_string(scratch.path("requeued")).ok().as_deref(), requeued);
         assert!(scratch.json(&["status", "run"], 0)[0]["checkpoint_age"].is_number());
+    }
+}
+
+/// The Slurm script, with a program whose first `deaths` workers end in `death`.
+fn slurm_with_dying_workers(deaths: u32, death: &str) -> Option<(Scratch, Live)> {
+    let sprig = format!(
+        r#"[ $1 = worker ] && echo >> starts && [ $(wc -l < starts) -le {deaths} ] && {death}
+        exec "$REMOTE_SPRIG" "$@""#
+    );
+    launch("slurm.sh", &[], JOB, &[SRUN, SCONTROL, ("sprig", &sprig)])
+}
+
+#[test]
+fn the_slurm_script_replaces_a_worker_that_dies() {
+    let Some((scratch, mut live)) = slurm_with_dying_workers(3, "kill -KILL $$") else { return };
+    expect_the_table(&scratch, &live.finish(0));
+    assert_eq!(scratch.read("starts").len(), 4);
+}
+
+#[test]
+fn the_slurm_script_gives_up_on_workers_that_cannot_live() {
+    for (death, starts) in [("exit 1", 10), ("exit 2", 1)] {
+        let Some((scratch, mut live)) = slurm_with_dying_workers(99, death) else { return };
+        live.finish(1);
+        assert!(live.log().contains("no worker is left"), "{}", live.log());
+        assert_eq!(scratch.read("starts").len(), starts);
+        assert!(!scratch.path("requeued").exists());
     }
 }
