@@ -24,6 +24,7 @@ pub trait Spread: Send + Sync {
 /// The workers that a question is divided among.
 #[derive(Debug, Clone)]
 pub struct Crew {
+    pub processes: usize,
     pub threads: usize,
     /// The budgets that take long enough to be worth sending, and not too long to wait for.
     pub budgets: RangeInclusive<u64>,
@@ -43,16 +44,29 @@ pub enum Share {
     Again,
 }
 
+/// What becomes of the reply to a part.
+#[derive(Debug)]
+pub enum Taken {
+    /// With the answer to the whole question, if there now is one.
+    Back(Option<Vec<u8>>),
+    /// Nothing of it is taken in, and the part is still out.
+    Garbled,
+}
+
 /// Turns units that ask the same question into units that ask different ones.
 pub trait Divider {
     fn divide(&mut self, unit: &Unit, crew: &Crew) -> Result<Share, RunError>;
 
-    /// Takes in the reply to a part, and gives the answer to the whole question if there now is
-    /// one. An unfinished part is not handed out again.
-    fn take_back(&mut self, reply: &Reply, outline: &[u8]) -> Result<Option<Vec<u8>>, RunError>;
+    /// Takes in the reply to a part.
+    fn take_back(&mut self, reply: &Reply, outline: &[u8]) -> Result<Taken, RunError>;
 
-    /// What the part that is out under this id asks, for people.
-    fn name(&self, id: u64) -> Option<String>;
+    /// The part under this id keeps losing its workers, and goes out once more with a budget of one
+    /// expansion. If that comes back, smaller parts take its place.
+    fn suspect(&mut self, id: u64);
+
+    /// Gives up on the part under this id, and says what it asked, for people. It is not tried
+    /// again, neither by a worker nor here.
+    fn set_aside(&mut self, id: u64) -> Result<Option<String>, RunError>;
 
     /// Its own expansions since the last call.
     fn take_expansions(&mut self) -> u64;

@@ -166,6 +166,13 @@ pub trait Engine: Send + Sync {
         None
     }
 
+    /// Whether bytes from another process have the form of an answer. An engine with a
+    /// [`Spread`] is not asked, because its divider reads them.
+    #[cfg_attr(not(feature = "cluster"), allow(dead_code))]
+    fn is_answer(&self, _bytes: &[u8]) -> bool {
+        true
+    }
+
     /// Avoids what `course` names, and nothing else.
     fn steer(&self, _course: &Course) {}
 

@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::cram;
 use super::misere::Misere;
+use super::nimber::split::Terms;
 use super::nimber::{Couple, SearchError, Searcher, Table};
 use crate::games::{Game, Land, Nimber, Outcome};
 
@@ -81,6 +82,20 @@ impl Solver {
         match &mut self.cram {
             Some(cram) => cram.search(couple, budget, stop),
             None => Ok(self.general.search(couple, budget, stop)?.outcome),
+        }
+    }
+
+    /// The same for a couple on loan from another table.
+    pub fn search_loan(
+        &mut self,
+        couple: &Couple,
+        terms: &Terms,
+        budget: u64,
+        stop: &AtomicBool,
+    ) -> Result<Option<Outcome>, SearchError> {
+        match &mut self.cram {
+            Some(cram) => cram.search(couple, budget, stop),
+            None => Ok(self.general.search_loan(couple, terms, budget, stop)?.outcome),
         }
     }
 

@@ -1,6 +1,7 @@
 //! Each fault strikes in the middle of a run, which must still end in the right table and proofs.
 
 use rustix::process::Signal;
+use serde_json::Value;
 
 use crate::lab::{Lab, Live, expect_the_table, wait_until};
 use crate::relay::{Relay, UNIT};
@@ -106,6 +107,36 @@ fn the_coordinator_is_killed_and_resumed() {
 }
 
 #[test]
+fn workers_go_on_with_a_copy_of_the_folder_and_the_original_comes_back_beside_it() {
+    let Some(lab) = Lab::new() else { return };
+    let cut = Relay::to(lab.port);
+    let mut original = lab.coordinator(cut.port);
+    let (mut worker, wire) = stalled_worker(&lab, 8);
+    wait_until(|| lab.status()["solved"].as_u64() > Some(0));
+    original.signal(Signal::STOP);
+    cut.reset();
+    std::fs::create_dir(lab.scratch.path("copy")).unwrap();
+    for file in std::fs::read_dir(lab.scratch.path("run")).unwrap().flatten() {
+        std::fs::copy(file.path(), lab.scratch.path("copy").join(file.file_name())).unwrap();
+    }
+    let mut copy = lab.start(lab.port, "resume copy");
+    copy.await_saying("waiting for workers");
+    original.signal(Signal::CONT);
+    original.await_saying("the server is back");
+
+    wire.set_silent(false);
+    let outcomes = |rows: &[Value]| rows.iter().map(|row| row["outcome"].clone()).collect();
+    let copied: Vec<Value> = outcomes(&copy.finish(0));
+    assert!(!copy.log().contains("keeps trying"), "{}", copy.log());
+    assert!(copy.log().contains(&format!(":{} joined", worker.id())), "{}", copy.log());
+    let _other = lab.worker(lab.port);
+    let rows = original.finish(0);
+    expect_the_table(&lab.scratch, &rows);
+    assert_eq!(copied, outcomes(&rows));
+    worker.finish(0);
+}
+
+#[test]
 fn the_coordinator_is_cut_off() {
     let Some(lab) = Lab::new() else { return };
     let wire = Relay::to(lab.port).silent_after(8, b"-reports.takers.");
@@ -142,11 +173,32 @@ fn run_with_a_deadly_unit(lab: &Lab, marker: &[u8]) -> Live {
 }
 
 #[test]
-fn the_search_goes_round_a_couple_that_kills_every_worker() {
+fn a_land_that_kills_every_worker_is_not_tried_by_the_coordinator() {
     let Some(lab) = Lab::new() else { return };
-    let mut coordinator = run_with_a_deadly_unit(&lab, b"\x00\x040*11\x00");
+    let mut coordinator = run_with_a_deadly_unit(&lab, b"\x02\x040*11\x00");
+    let (rows, log) = (coordinator.finish(1), coordinator.log());
+    assert!(log.contains("set aside the land '0*11'") && log.contains("it needs '0*11'"), "{log}");
+    let open: Vec<_> = rows.iter().filter(|row| row["outcome"] == "unknown").collect();
+    assert!(open.len() == 1 && open[0]["target"] == "0*11", "{rows:?}");
+    expect_the_table(&lab.scratch, &lab.scratch.json(&["resume", "run"], 0));
+}
+
+#[test]
+fn a_land_whose_search_kills_workers_is_divided() {
+    let Some(lab) = Lab::new() else { return };
+    let mut coordinator = lab.coordinator(lab.port);
+    let marker = b"\x02\x040*11\x00";
+    for _ in 0..2 {
+        let wire = Relay::to(lab.port).silent_after(1, marker);
+        let _worker = lab.worker(wire.port);
+        wire.await_silence();
+    }
+    // The third is given it for one expansion, and would die if it were given it again.
+    let wire = Relay::to(lab.port).silent_after(2, marker);
+    let _worker = lab.worker(wire.port);
+    wait_until(|| wire.is_silent() || coordinator.has_exited());
+    assert!(!wire.is_silent());
     lab.expect_the_table(&mut coordinator);
-    assert!(coordinator.log().contains("set aside 0*11 with heap 0"), "{}", coordinator.log());
 }
 
 #[test]

@@ -1,8 +1,13 @@
 //! Every kind of job on a cluster, several at once, and what `status` shows of them.
 
+use std::collections::HashSet;
+
+use memchr::memmem;
+use rustix::process::Signal;
 use serde_json::Value;
 
 use crate::lab::{Lab, wait_until};
+use crate::relay::{Relay, UNIT};
 
 const GAMES: [&str; 6] = [
     "game = 'sprouts'\nspots = '1..7'\npositions = ['0*4.A|0*4.A+0*3', '0*2+0*2']\nnimber = true",
@@ -127,6 +132,40 @@ fn a_late_joiner_is_given_what_was_solved_before() {
     coordinator.finish(0);
     let spent = worker.finish(0)[0]["expansions"].as_u64().unwrap();
     assert!(4 * spent < alone[0]["expansions"].as_u64().unwrap(), "{spent} {alone:?}");
+}
+
+/// The entries of the log among the bytes that a worker was sent.
+fn log_entries(heard: &[u8]) -> HashSet<&[u8]> {
+    let entry = |start: usize| {
+        let end = start + memmem::find(&heard[start..], b"\r\n")?;
+        let head = std::str::from_utf8(&heard[start..end]).ok()?;
+        let length: usize = head.rsplit(' ').next()?.parse().ok()?;
+        heard[end + 2..].get(..length).filter(|_| head.contains(".log "))
+    };
+    memmem::find_iter(heard, b"MSG sprig.").filter_map(entry).collect()
+}
+
+#[test]
+fn a_worker_that_joins_in_mid_run_reads_the_whole_log_before_its_first_unit() {
+    let Some(lab) = Lab::new() else { return };
+    lab.scratch.write("job.toml", "game = 'sprouts'\nspots = '1..17,63'");
+    let (early, late) = (Relay::to(lab.port), Relay::to(lab.port).silent_after(1, UNIT));
+    let (coordinator, mut first) = (lab.coordinator(lab.port), lab.worker(early.port));
+    coordinator.await_saying("joined");
+    wait_until(|| lab.status()["solved"] == 17);
+    first.signal(Signal::TERM);
+    first.finish(3);
+    coordinator.await_saying("left");
+    let _second = lab.worker(late.port);
+    late.await_silence();
+
+    let (early, late) = (early.heard(), late.heard());
+    let before_work = &late[..memmem::find(&late, UNIT).unwrap()];
+    let (followed, replayed) = (log_entries(&early), log_entries(before_work));
+    assert!(followed.len() > 17 && followed.is_subset(&replayed));
+    // The log follows the size of the table, and not the work that went into it.
+    let bytes = replayed.iter().map(|entry| entry.len() as u64).sum::<u64>();
+    wait_until(|| lab.status()["nimbers"].as_u64() > Some(bytes / 100));
 }
 
 #[test]

@@ -167,6 +167,16 @@ impl Lab {
         self.scratch.json(&["status", "run"], 0).remove(0)
     }
 
+    /// Neither the run folder nor a log may have it.
+    #[track_caller]
+    pub fn expect_secret_kept(&self, secret: &str, processes: [&Live; 2]) {
+        let files = fs::read_dir(self.scratch.path("run")).unwrap().flatten();
+        let files = files.filter_map(|file| fs::read(file.path()).ok());
+        for bytes in files.chain(processes.map(|process| process.log().into())) {
+            assert_eq!(memchr::memmem::find(&bytes, secret.as_bytes()), None);
+        }
+    }
+
     /// The coordinator of [`JOB`] must end in the published table, and in proofs that check.
     #[track_caller]
     pub fn expect_the_table(&self, coordinator: &mut Live) {

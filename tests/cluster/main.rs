@@ -5,6 +5,7 @@
 mod common;
 
 mod access;
+mod credentials;
 mod faults;
 mod jobs;
 mod lab;

@@ -20,6 +20,8 @@ struct State {
     trap: Option<(Vec<u8>, usize)>,
     /// Text that is replaced on the way, in both directions, by other text of its length.
     swap: Option<(String, String)>,
+    /// All that the process was sent.
+    heard: Vec<u8>,
     sockets: Vec<TcpStream>,
 }
 
@@ -58,6 +60,10 @@ impl Relay {
     pub fn swapping(self, old: &str, new: &str) -> Relay {
         self.shared.0.lock().unwrap().swap = Some((old.into(), new.into()));
         self
+    }
+
+    pub fn heard(&self) -> Vec<u8> {
+        self.shared.0.lock().unwrap().heard.clone()
     }
 
     pub fn is_silent(&self) -> bool {
@@ -109,6 +115,9 @@ fn carry(
             if *left == 0 {
                 (state.trap, state.silent) = (None, true);
             }
+        }
+        if inward {
+            state.heard.extend_from_slice(bytes);
         }
         drop(state);
         if to.write_all(bytes).is_err() {

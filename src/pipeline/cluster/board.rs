@@ -71,17 +71,19 @@ impl<'a> Board<'a> {
     }
 
     /// Listens for `time`, or for a moment past the first offer that suits. Gives the job with the
-    /// fewest threads, and a coordinator of another version if it heard one.
+    /// fewest threads, and a coordinator of another version if one's job would suit.
     async fn listen(&mut self, time: Duration) -> (Option<Offer>, Option<(u64, Refusal)>) {
         let (mut suitable, mut foreign, mut end) = (HashMap::new(), None, Instant::now() + time);
         while let Ok(Some(message)) = timeout_at(end, self.offers.next()).await {
+            let job = wire::job_of(&message.payload);
+            let suits = self.hire.job.as_deref().is_none_or(|wanted| Some(wanted) == job);
             match (open(&message.payload), streams::run_of(&message.subject)) {
-                (Ok(offer), _) if self.hire.job.as_ref().is_none_or(|job| *job == offer.job) => {
-                    end = end.min(Instant::now() + CALL_TIME);
-                    suitable.insert(offer.run, offer);
+                (Ok(_) | Err(Refusal::Version { .. }), _) if !suits => {
+                    self.warn_once(&format!("passing over the job {}", quote(job.unwrap_or("?"))))
                 }
                 (Ok(offer), _) => {
-                    self.warn_once(&format!("passing over the job {}", quote(&offer.job)))
+                    end = end.min(Instant::now() + CALL_TIME);
+                    suitable.insert(offer.run, offer);
                 }
                 (Err(refusal @ Refusal::Version { .. }), Some(run)) => {
                     foreign = Some((run, refusal))

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use super::wire::Beat;
+use crate::pipeline::policy::FIRST_BUDGET;
 use crate::pipeline::roster::{self, Member, State};
 use crate::pipeline::spread::Crew;
 use crate::pipeline::transport::Reply;
@@ -13,9 +14,11 @@ const RATE_SPAN: Duration = Duration::from_secs(5);
 /// This many of the workers that are gone stay in the list.
 const GONE_KEPT: usize = 64;
 /// A unit should take at least this many seconds, or the round trip would outweigh it.
-const SHORTEST_UNIT: f64 = 0.004;
+const SHORTEST_UNIT: f64 = 0.01;
 /// And at most this many, since its facts help others only once it is back.
 const LONGEST_UNIT: f64 = 0.5;
+/// The budgets of one unit for each thread add up to this at least, however slow the threads are.
+const LEAST_ROUND: u64 = 1024;
 /// With many threads units grow longer, to keep to about this many a second.
 const UNITS_A_SECOND: f64 = 250.0;
 /// The weight that the pace so far keeps at each reply.
@@ -117,8 +120,9 @@ impl Hands {
     pub fn crew(&self) -> Crew {
         let rate = if self.pace.1 > 0.0 { self.pace.0 / self.pace.1 } else { 0.0 };
         let longest = LONGEST_UNIT.max(self.threads as f64 / UNITS_A_SECOND);
-        let budget =
-            |seconds: f64| ((rate * seconds) as u64).max(crate::pipeline::policy::FIRST_BUDGET);
-        Crew { threads: self.threads, budgets: budget(SHORTEST_UNIT)..=budget(longest) }
+        let least = (LEAST_ROUND / self.threads.max(1) as u64).max(FIRST_BUDGET);
+        let budget = |seconds: f64| ((rate * seconds) as u64).max(least);
+        let processes = self.by_id.values().filter(|hand| hand.member.state.is_present()).count();
+        Crew { processes, threads: self.threads, budgets: budget(SHORTEST_UNIT)..=budget(longest) }
     }
 }

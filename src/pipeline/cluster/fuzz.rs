@@ -10,7 +10,7 @@ use super::wire::{Beat, End, Entry, Offer, Order, Report, open, seal};
 use crate::fuzz::fuzz;
 use crate::pipeline::job::{Job, Spec};
 use crate::pipeline::roster::State;
-use crate::pipeline::spread::{Crew, Share};
+use crate::pipeline::spread::{Crew, Share, Taken};
 use crate::pipeline::transport::{Reply, Unit};
 use crate::pipeline::workload::Resources;
 use crate::store::{Frame, Kind, codec};
@@ -68,7 +68,7 @@ fn contents() {
     let plan = || workload.plan(&workload.targets()[0]).unwrap();
     let question = plan().questions().remove(0).body;
     let root = Unit { id: 1, question, budget: 3, course: Default::default() };
-    let (crew, never) = (Crew { threads: 1, budgets: 3..=3 }, AtomicBool::new(false));
+    let (crew, never) = (Crew { processes: 1, threads: 1, budgets: 3..=3 }, AtomicBool::new(false));
     let lend = || {
         let engine = workload.engine(&resources).unwrap();
         let mut divider = engine.spread().unwrap().divider(0);
@@ -99,7 +99,7 @@ fn contents() {
                 }
                 let (_, mut divider, _) = lend();
                 let taken = divider.take_back(&Reply { id: root.id, ..reply }, &outline);
-                taken.is_ok() && divider.divide(&root, &crew).is_ok()
+                matches!(taken, Ok(Taken::Back(_))) && divider.divide(&root, &crew).is_ok()
             }
             Ok(Report::Facts { frames, .. }) => {
                 let engine = workload.engine(&resources).unwrap();

@@ -22,6 +22,8 @@ pub struct Orders {
     /// The units on their last chance. Only the first is sent.
     suspects: VecDeque<u64>,
     due: Vec<u64>,
+    /// The units whose replies were refused. They wait, or a broken worker would spin on them.
+    refused: Vec<u64>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -29,6 +31,7 @@ pub enum Loss {
     /// The unit is done or was sent again since.
     Stale,
     Retried,
+    LastChance,
     /// The caller closes it.
     Final,
 }
@@ -42,6 +45,10 @@ impl Orders {
     pub fn add(&mut self, unit: Unit) {
         self.due.push(unit.id);
         self.out.insert(unit.id, Out { order: Order { unit, attempt: 0, after: 0 }, losses: 0 });
+    }
+
+    pub fn is_out(&self, id: u64) -> bool {
+        self.out.contains_key(&id)
     }
 
     /// False if the unit was closed before.
@@ -61,11 +68,32 @@ impl Orders {
         out.losses += 1;
         if out.losses >= MOST_LOSSES {
             return Loss::Final;
-        } else if out.losses == MOST_LOSSES - 1 {
-            self.suspects.push_back(id);
         }
         self.due.push(id);
-        Loss::Retried
+        if out.losses < MOST_LOSSES - 1 {
+            return Loss::Retried;
+        }
+        self.suspects.push_back(id);
+        Loss::LastChance
+    }
+
+    pub fn cut_budget(&mut self, id: u64, budget: u64) {
+        self.out.entry(id).and_modify(|out| out.order.unit.budget = budget);
+    }
+
+    /// Keeps a unit for [`Orders::repeat_refused`], with no blame on it.
+    pub fn refuse(&mut self, id: u64) {
+        if let Some(out) = self.out.get_mut(&id).filter(|_| !self.refused.contains(&id)) {
+            out.order.attempt += 1;
+            self.refused.push(id);
+        }
+    }
+
+    /// False if there are none.
+    pub fn repeat_refused(&mut self) -> bool {
+        let any = !self.refused.is_empty();
+        self.due.append(&mut self.refused);
+        any
     }
 
     /// Has every unit sent again, with no blame on it.

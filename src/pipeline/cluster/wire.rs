@@ -23,6 +23,7 @@ const LONGEST_WORD: usize = 80;
 /// A coordinator's call for workers.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Offer {
+    /// It comes first in every release: see [`job_of`].
     pub job: String,
     pub run: u64,
     /// Names one set of streams of the run.
@@ -157,6 +158,12 @@ pub fn open<T: DeserializeOwned>(bytes: &[u8]) -> Result<(String, T), Refusal> {
         Ok(message) => Ok((sender, message)),
         Err(_) => Err(Refusal::Malformed { sender }),
     }
+}
+
+/// The name of the job in an offer of any version.
+pub fn job_of(offer: &[u8]) -> Option<&str> {
+    let body = offer.iter().position(|&byte| byte == b'\n')? + 1;
+    codec::take(&mut &offer[body..]).ok()
 }
 
 /// Groups frames into pieces that each fit a message. A frame that fits none is left out, which

@@ -45,6 +45,8 @@ pub struct ProofNumbers {
 }
 
 impl ProofNumbers {
+    const UNBOUNDED: ProofNumbers = ProofNumbers { loss: f32::INFINITY, win: f32::INFINITY };
+
     fn scaled(self, factor: f32) -> ProofNumbers {
         ProofNumbers { loss: self.loss * factor, win: self.win * factor }
     }

@@ -81,6 +81,17 @@ impl Searcher {
         budget: u64,
         stop: &AtomicBool,
     ) -> Result<Progress, SearchError> {
+        self.search_within(couple, ProofNumbers::UNBOUNDED, budget, stop)
+    }
+
+    /// The same, but it also ends once a proof number of the couple reaches its threshold.
+    pub fn search_within(
+        &mut self,
+        couple: &Couple,
+        thresholds: ProofNumbers,
+        budget: u64,
+        stop: &AtomicBool,
+    ) -> Result<Progress, SearchError> {
         let (table, start) = (Arc::clone(&self.table), self.expansions);
         if couple.heap.0 > MOST_NIMBER.0 + 1 {
             return Err(SearchError::LargeNimber { land: table.game().write(&couple.land) });
@@ -89,7 +100,8 @@ impl Searcher {
         let end = start.saturating_add(budget);
         loop {
             let (halt, outcome, numbers) = table.with_node(&land, |graph, root| {
-                let halt = self.descend(&table, graph, root, heap, end, stop).err();
+                self.enter(graph, root, heap, thresholds);
+                let halt = self.descend(&table, graph, end, stop).err();
                 self.retreat(graph, 0);
                 (halt, outcome(graph, root, heap), graph.node(root).numbers(heap))
             })?;
@@ -101,6 +113,7 @@ impl Searcher {
                     table.make_room(room)?;
                     continue;
                 }
+                _ if numbers.loss >= thresholds.loss || numbers.win >= thresholds.win => numbers,
                 (None, None) if self.expansions < end && !stop.load(Relaxed) => continue,
                 (None, None) => numbers,
             };
@@ -112,12 +125,9 @@ impl Searcher {
         &mut self,
         table: &Table,
         graph: &Graph,
-        root: Id,
-        heap: Nimber,
         end: u64,
         stop: &AtomicBool,
     ) -> Result<(), Halt> {
-        self.enter(graph, root, heap, ProofNumbers { loss: f32::INFINITY, win: f32::INFINITY });
         while let Some(&Frame { land, heap, .. }) = self.path.last() {
             if outcome(graph, land, heap).is_some() {
                 self.retreat(graph, self.path.len() - 1);
@@ -157,7 +167,7 @@ impl Searcher {
         let news = graph.node(land).set_numbers(heap, scan.numbers) || learnt;
         let passed = scan.numbers.loss >= thresholds.loss || scan.numbers.win >= thresholds.win;
         self.idle_steps = self.idle_steps.saturating_add(1);
-        if passed && news && depth > 0 && self.idle_steps < PATIENCE {
+        if passed && news && self.idle_steps < PATIENCE {
             self.retreat(graph, depth);
         } else {
             self.path[depth].learnt = true;

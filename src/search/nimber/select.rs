@@ -144,6 +144,19 @@ pub fn choices(
 
 #[inline(always)]
 pub fn scan(graph: &Graph, temper: Temper, id: Id, heap: Nimber, children: u32) -> Scan {
+    scan_by(graph, temper, id, heap, children, |choice| Some(choice.handicap))
+}
+
+/// The same with other handicaps. A child that is given none is passed over.
+#[inline(always)]
+pub fn scan_by(
+    graph: &Graph,
+    temper: Temper,
+    id: Id,
+    heap: Nimber,
+    children: u32,
+    handicap: impl Fn(&Choice) -> Option<f32>,
+) -> Scan {
     let mut scan = Scan {
         values: RuledOut::default(),
         numbers: ProofNumbers { loss: 0.0, win: HOPELESS },
@@ -154,7 +167,11 @@ pub fn scan(graph: &Graph, temper: Temper, id: Id, heap: Nimber, children: u32) 
         best_rank: f32::INFINITY,
         second_rank: f32::INFINITY,
     };
-    scan.values = choices(graph, temper, id, heap, children, |choice| scan.consider(choice));
+    scan.values = choices(graph, temper, id, heap, children, |choice| {
+        if let Some(handicap) = handicap(&choice) {
+            scan.consider(Choice { handicap, ..choice });
+        }
+    });
     scan.numbers.loss = scan.hardest_win + temper.overlap * (scan.all_wins - scan.hardest_win);
     scan
 }

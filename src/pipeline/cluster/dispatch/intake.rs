@@ -10,6 +10,7 @@ use crate::pipeline::RunError;
 use crate::pipeline::cluster::hub::Event;
 use crate::pipeline::cluster::orders::{Loss, MOST_LOSSES};
 use crate::pipeline::cluster::wire::{Refusal, Report};
+use crate::pipeline::spread::Taken;
 use crate::pipeline::transport::{News, Reply};
 use crate::store::Frame;
 
@@ -67,17 +68,27 @@ impl Dispatch {
                     self.warn_once(malformed());
                 }
             }
-            Report::Done { reply, .. } if Duration::try_from_secs_f64(reply.seconds).is_err() => {
-                self.warn_once(malformed());
-            }
-            Report::Done { reply, outline } if self.orders.close(reply.id) => {
-                self.roster.traffic.units += 1;
-                self.hands.time(&reply);
-                self.finish(reply, &outline)?;
+            Report::Done { reply, outline } if self.orders.is_out(reply.id) => {
+                let id = reply.id;
+                if self.finish(reply, &outline)? {
+                    self.orders.close(id);
+                    self.roster.traffic.units += 1;
+                } else {
+                    self.orders.refuse(id);
+                    self.warn_once(malformed());
+                }
             }
             Report::Lost { unit, attempt } => match self.orders.lose(unit, attempt) {
                 Loss::Stale => {}
                 Loss::Retried => self.roster.traffic.units_lost += 1,
+                Loss::LastChance => {
+                    self.roster.traffic.units_lost += 1;
+                    // One expansion tells a deadly land from one that only leads to it.
+                    if let Some(divider) = &mut self.divider {
+                        divider.suspect(unit);
+                        self.orders.cut_budget(unit, 1);
+                    }
+                }
                 Loss::Final => self.set_aside(unit)?,
             },
             Report::Done { .. } | Report::Leaving(_) => {}
@@ -85,32 +96,40 @@ impl Dispatch {
         Ok(())
     }
 
-    fn finish(&mut self, mut reply: Reply, outline: &[u8]) -> Result<(), RunError> {
-        if let Err(cause) = &reply.answer {
-            return Err(RunError::failed(cause.replace(char::is_control, " ")));
-        } else if let Some(divider) = &mut self.divider {
-            // What one small worker cannot expand, this process has just tried for itself.
-            (reply.answer, reply.out_of_reach) = match divider.take_back(&reply, outline) {
-                Err(RunError::OutOfReach(cause)) => (Ok(None), Some(cause)),
-                answer => (Ok(answer?), None),
-            };
+    /// False if the reply is garbled. Nothing of it is taken in then.
+    fn finish(&mut self, mut reply: Reply, outline: &[u8]) -> Result<bool, RunError> {
+        match (&reply.answer, &mut self.divider) {
+            _ if Duration::try_from_secs_f64(reply.seconds).is_err() => return Ok(false),
+            (Err(cause), _) => return Err(RunError::failed(cause.replace(char::is_control, " "))),
+            (Ok(Some(answer)), None) if !self.engine.is_answer(answer) => return Ok(false),
+            (Ok(_), None) => {}
+            (Ok(_), Some(divider)) => {
+                (reply.answer, reply.out_of_reach) = match divider.take_back(&reply, outline) {
+                    Ok(Taken::Garbled) => return Ok(false),
+                    Ok(Taken::Back(answer)) => (Ok(answer), None),
+                    Err(RunError::OutOfReach(cause)) => (Ok(None), Some(cause)),
+                    Err(error) => return Err(error),
+                };
+            }
         }
+        self.hands.time(&reply);
         self.reply(reply);
-        Ok(())
+        Ok(true)
     }
 
-    /// The search goes round a part, by way of its children. A whole unit takes its target along.
+    /// The search goes round a part, if it can. A whole unit takes its target along.
     fn set_aside(&mut self, id: u64) -> Result<(), RunError> {
         self.orders.close(id);
         self.roster.traffic.units_set_aside += 1;
         let cause = format!("{MOST_LOSSES} workers in a row were lost on it");
-        let part = self.divider.as_ref().and_then(|divider| divider.name(id));
-        let Some(part) = part else {
+        let part = self.divider.as_mut().map(|divider| divider.set_aside(id)).transpose()?;
+        let Some(part) = part.flatten() else {
             self.news.push(News::SetAside { unit: id, cause });
             return Ok(());
         };
-        let text = format!("set aside {part}: {cause}. The search goes on with its children");
+        let text = format!("set aside the land {part}: {cause}. The search tries to do without it");
         self.news.push(News::Warning(text));
-        self.finish(Reply::unfinished(id), &[])
+        self.reply(Reply::unfinished(id));
+        Ok(())
     }
 }

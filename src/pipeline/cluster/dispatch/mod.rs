@@ -209,6 +209,7 @@ impl Dispatch {
                 .push(News::Note("waiting for workers: start `sprig worker --nats URL`".into()));
         }
         self.waiting = waiting;
+        self.changed |= self.orders.repeat_refused();
         // Idle workers beside units that are out: someone has emptied the queue.
         if self.connected
             && self.hands.are_all_idle()

@@ -132,12 +132,18 @@ impl Worker for NimberWorker {
     ) -> Result<Attempt, RunError> {
         let before = self.searcher.expansions();
         let game = self.method.misere().map_or(self.table.game().as_ref(), Misere::plain);
-        let answer = match codec::decode(question)? {
-            Ask::Couple { land, heap } => {
+        let ask = codec::decode(question)?;
+        let answer = match ask {
+            Ask::Couple { land, heap } | Ask::Loan { land, heap, .. } => {
                 let not_a_land = || RunError::Failed(format!("{land} is not one land"));
                 let couple =
                     Couple { land: one_land(&self.table, land).ok_or_else(not_a_land)?, heap };
-                let outcome = self.searcher.search(&couple, budget, stop);
+                let outcome = match ask {
+                    Ask::Loan { terms, .. } => {
+                        self.searcher.search_loan(&couple, &terms.into(), budget, stop)
+                    }
+                    _ => self.searcher.search(&couple, budget, stop),
+                };
                 if self.optional && outcome.as_ref().is_err_and(is_limit) {
                     let expansions = self.searcher.expansions() - before;
                     return Ok(Attempt { answer: Some(Vec::new()), expansions });

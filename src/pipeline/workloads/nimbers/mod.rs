@@ -33,6 +33,8 @@ enum Ask<'a> {
     Couple { land: &'a str, heap: Nimber },
     /// Which move wins this sum, already shown to be a win?
     Move { sum: &'a str },
+    /// A couple from inside the search for another, with the terms of its loan.
+    Loan { land: &'a str, heap: Nimber, terms: spread::TermsRecord },
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -12,9 +12,9 @@ use super::{Answer, Ask};
 use crate::games::{Nimber, Outcome};
 use crate::pipeline::RunError;
 use crate::pipeline::job::quote;
-use crate::pipeline::spread::{Crew, Divider, Share, Spread};
+use crate::pipeline::spread::{Crew, Divider, Share, Spread, Taken};
 use crate::pipeline::transport::{Reply, Unit};
-use crate::search::nimber::split::{self, Sketch, Split, Splitter};
+use crate::search::nimber::split::{self, Caution, Sketch, Split, Splitter, Terms};
 use crate::search::nimber::{Couple, Hint, MOST_NIMBER, ProofNumbers, Table};
 use crate::store::{Frame, HintRecord, Kind, NimberRecord, codec};
 
@@ -26,6 +26,25 @@ struct SketchRecord<'a> {
     #[serde(borrow)]
     hint: HintRecord<'a>,
     ruled_out: u64,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct TermsRecord {
+    loss: f32,
+    win: f32,
+    top_work: u32,
+}
+
+impl From<Terms> for TermsRecord {
+    fn from(Terms { thresholds: ProofNumbers { loss, win }, top_work }: Terms) -> TermsRecord {
+        TermsRecord { loss, win, top_work }
+    }
+}
+
+impl From<TermsRecord> for Terms {
+    fn from(TermsRecord { loss, win, top_work }: TermsRecord) -> Terms {
+        Terms { thresholds: ProofNumbers { loss, win }, top_work }
+    }
 }
 
 pub struct NimberSpread(pub Arc<Table>);
@@ -57,9 +76,11 @@ impl Spread for NimberSpread {
 
     fn outline(&self, unit: &Unit) -> Vec<u8> {
         let (table, mut bytes) = (&self.0, Vec::new());
-        let Ok(Ask::Couple { land, heap }) = codec::decode(&unit.question) else { return bytes };
+        let Ok(Ask::Loan { land, heap, terms }) = codec::decode(&unit.question) else {
+            return bytes;
+        };
         let Ok(root) = couple(table, land, heap) else { return bytes };
-        for Sketch { hint, ruled_out } in table.outline(&root, unit.budget) {
+        for Sketch { hint, ruled_out } in table.outline(&root, &terms.into()) {
             let Hint { couple, numbers: ProofNumbers { loss, win }, work } = hint;
             let (land, before) = (&table.game().write(&couple.land), bytes.len());
             let hint = HintRecord { land, heap: couple.heap.0, loss, win, work };
@@ -81,9 +102,17 @@ impl Spread for NimberSpread {
 struct NimberDivider {
     table: Arc<Table>,
     splitter: Splitter,
-    /// By unit: the couple asked, and the one lent.
-    loans: HashMap<u64, (Couple, Couple)>,
+    /// By unit.
+    loans: HashMap<u64, Loan>,
     counted: u64,
+}
+
+struct Loan {
+    root: Couple,
+    leaf: Couple,
+    /// Whether it is for a focus, which is answered with no bytes when it is past a limit.
+    optional: bool,
+    suspect: bool,
 }
 
 impl NimberDivider {
@@ -93,6 +122,21 @@ impl NimberDivider {
             Outcome::Win => self.table.nimber(&root.land).map_or(Answer::Win, Answer::Nimber),
         })
     }
+
+    /// None unless all of it can be read, and is in range.
+    fn read_outline(&self, mut bytes: &[u8]) -> Option<Vec<Sketch>> {
+        let mut outline = Vec::new();
+        while !bytes.is_empty() {
+            let SketchRecord { hint, ruled_out } = codec::take(&mut bytes).ok()?;
+            let HintRecord { land, heap, loss, win, work } = hint;
+            let is_open = ruled_out.count_zeros() > 1;
+            (is_open && heap <= MOST_NIMBER.0 + 1 && loss >= 0.0 && win >= 0.0).then_some(())?;
+            let couple = Couple { land: one_land(&self.table, land)?, heap: Nimber(heap) };
+            let hint = Hint { couple, numbers: ProofNumbers { loss, win }, work };
+            outline.push(Sketch { hint, ruled_out });
+        }
+        Some(outline)
+    }
 }
 
 impl Divider for NimberDivider {
@@ -101,53 +145,70 @@ impl Divider for NimberDivider {
             return Ok(Share::Here);
         };
         let root = couple(&self.table, land, heap)?;
-        let budget = split::budget(self.table.work(&root.land), crew.threads);
+        let work = self.table.work(&root.land);
+        let budget = split::budget(work, crew.threads);
         let budget = budget.min(*crew.budgets.end()).max(*crew.budgets.start());
-        let split = self.splitter.split(&root, budget, unit.id);
-        if unit.course.optional && split.as_ref().is_err_and(is_limit) {
+        // While a young search is all in one loan, the other threads have nothing.
+        let share = (work / crew.threads.max(1) as u64).max(budget).min(u32::MAX.into());
+        let top_work = split::top_work(budget, crew.processes).min(share as u32);
+        let split = self.splitter.split(&root, top_work, unit.id);
+        let optional = unit.course.optional;
+        if optional && split.as_ref().map_or_else(is_limit, |it| matches!(it, Split::Barred(_))) {
             return Ok(Share::Answered(Vec::new()));
         }
         Ok(match split? {
             Split::Settled(outcome) => Share::Answered(self.answer(&root, outcome)),
             Split::Busy => Share::Busy,
             Split::Again => Share::Again,
-            Split::Leaf(leaf) => {
-                let land = &self.table.game().write(&leaf.land);
-                let question = codec::encode(&Ask::Couple { land, heap: leaf.heap });
-                self.loans.insert(unit.id, (root, leaf));
+            Split::Barred(land) => {
+                let land = quote(&self.table.game().write(&land));
+                return Err(RunError::OutOfReach(format!("it needs {land}, which is set aside")));
+            }
+            Split::Leaf(leaf, terms) => {
+                let (land, terms) = (&self.table.game().write(&leaf.land), terms.into());
+                let question = codec::encode(&Ask::Loan { land, heap: leaf.heap, terms });
+                self.loans.insert(unit.id, Loan { root, leaf, optional, suspect: false });
                 Share::Part(Unit { question, budget, ..unit.clone() })
             }
         })
     }
 
-    fn take_back(&mut self, reply: &Reply, mut bytes: &[u8]) -> Result<Option<Vec<u8>>, RunError> {
-        let Some((root, leaf)) = self.loans.remove(&reply.id) else { return Ok(None) };
-        if reply.answer == Ok(Some(Vec::new())) {
-            // A focus has met a limit, and opening its leaf meets it again.
-            let _ = self.splitter.take_back(reply.id, reply.expansions, &[]);
-            return Ok(Some(Vec::new()));
-        }
-        let mut outline = Vec::new();
-        while !bytes.is_empty() {
-            let SketchRecord { hint, ruled_out } = codec::take(&mut bytes)?;
-            let HintRecord { land, heap, loss, win, work } = hint;
-            let couple = couple(&self.table, land, Nimber(heap))?;
-            let hint = Hint { couple, numbers: ProofNumbers { loss, win }, work };
-            outline.push(Sketch { hint, ruled_out });
-        }
-        match reply.answer.iter().flatten().next().map(|bytes| codec::decode(bytes)).transpose()? {
-            Some(Answer::Nimber(nimber)) => _ = self.table.record(&leaf.land, nimber)?,
-            Some(Answer::Win) => outline.push(Sketch::won(leaf)),
-            Some(Answer::Move(_)) => return Err(RunError::failed("an answer fits no question")),
+    fn take_back(&mut self, reply: &Reply, outline: &[u8]) -> Result<Taken, RunError> {
+        let Some(loan) = self.loans.get(&reply.id) else { return Ok(Taken::Back(None)) };
+        let Some(mut outline) = self.read_outline(outline) else { return Ok(Taken::Garbled) };
+        match reply.answer.iter().flatten().next().map(|bytes| (bytes, codec::decode(bytes))) {
+            Some((_, Ok(Answer::Nimber(nimber)))) if nimber <= MOST_NIMBER => {
+                self.table.record(&loan.leaf.land, nimber)?;
+            }
+            Some((_, Ok(Answer::Win))) => outline.push(Sketch::won(loan.leaf.clone())),
+            Some((bytes, _)) if bytes.is_empty() && loan.optional => {
+                self.loans.remove(&reply.id);
+                self.splitter.take_back(reply.id, reply.expansions, &[])?;
+                return Ok(Taken::Back(Some(Vec::new())));
+            }
+            Some(_) => return Ok(Taken::Garbled),
             None => {}
         }
+        // A limit may be that of a small worker, or lie in a part that the proof can do without.
+        if reply.out_of_reach.is_some() || loan.suspect && reply.expansions > 0 {
+            self.splitter.beware(reply.id, Caution::Open);
+        }
+        let Some(Loan { root, .. }) = self.loans.remove(&reply.id) else {
+            return Ok(Taken::Back(None));
+        };
         let outcome = self.splitter.take_back(reply.id, reply.expansions, &outline)?;
-        Ok(outcome.map(|outcome| self.answer(&root, outcome)))
+        Ok(Taken::Back(outcome.map(|outcome| self.answer(&root, outcome))))
     }
 
-    fn name(&self, id: u64) -> Option<String> {
-        let (_, Couple { land, heap }) = self.loans.get(&id)?;
-        Some(format!("{} with heap {}", self.table.game().write(land), heap.0))
+    fn suspect(&mut self, id: u64) {
+        self.loans.entry(id).and_modify(|loan| loan.suspect = true);
+    }
+
+    fn set_aside(&mut self, id: u64) -> Result<Option<String>, RunError> {
+        let Some(Loan { leaf, .. }) = self.loans.remove(&id) else { return Ok(None) };
+        self.splitter.beware(id, Caution::Bar);
+        self.splitter.take_back(id, 0, &[])?;
+        Ok(Some(quote(&self.table.game().write(&leaf.land))))
     }
 
     fn take_expansions(&mut self) -> u64 {

@@ -36,7 +36,7 @@ impl Nimbers {
 pub fn couple_asked(question: &[u8]) -> Option<(&str, Nimber)> {
     match codec::decode(question).ok()? {
         Ask::Couple { land, heap } => Some((land, heap)),
-        Ask::Move { .. } => None,
+        Ask::Move { .. } | Ask::Loan { .. } => None,
     }
 }
 

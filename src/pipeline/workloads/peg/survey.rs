@@ -154,6 +154,10 @@ impl Engine for Surveyor {
         Box::new(Surveyor { board: self.board.clone(), means: self.means.clone() })
     }
 
+    fn is_answer(&self, bytes: &[u8]) -> bool {
+        serde_json::from_slice::<Status>(bytes).is_ok()
+    }
+
     fn gauges(&self) -> Gauges {
         Gauges::default()
     }

@@ -3,8 +3,10 @@
 //! Given the same couple, such workers would only repeat each other. A [`Splitter`] instead walks
 //! down by proof numbers to a leaf that nobody has, and lends it out. What comes back is an outline
 //! of the worker's search, which becomes part of the tree, so that any worker can go on below it.
+//! The splitter itself expands only lands that a worker has expanded and survived.
 
 mod outline;
+mod terms;
 #[cfg(test)]
 mod tests;
 
@@ -16,16 +18,16 @@ use foldhash::{HashMap, HashSet};
 use super::expand::{self, Expander, Halt};
 use super::facts::hash;
 use super::graph::Graph;
-use super::node::Id;
-use super::{Couple, MOST_NIMBER, SearchError, Table, select};
-use crate::games::{Nimber, Outcome};
+use super::node::{HOPELESS, Id};
+use super::select::{self, Choice};
+use super::{Couple, MOST_NIMBER, ProofNumbers, SearchError, Table};
+use crate::games::{Land, Nimber, Outcome};
 
 pub use outline::Sketch;
+pub use terms::{Terms, budget, top_work};
 
-/// See [`top_work`].
-const TOP_SHARE: u64 = 16;
-/// See [`budget`].
-const ROUNDS: u64 = 32;
+/// A loan's thresholds are at least this many times its numbers.
+const SLACK: f32 = 1.5;
 /// Bounds how much, and how little, a loan below a child adds to its cost.
 const MOST_CROWDING: f32 = 1e3;
 /// One search for a leaf expands at most this many lands, so that it never takes long.
@@ -35,15 +37,26 @@ const MOST_EXPANSIONS: u64 = 64;
 const PATIENCE: u32 = 1 << 10;
 
 /// What a splitter has for one more worker.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq)]
 pub enum Split {
     Settled(Outcome),
     /// A couple that is now lent out.
-    Leaf(Couple),
+    Leaf(Couple, Terms),
     /// Every leaf is lent out already.
     Busy,
     /// It has expanded enough for one call, and goes on at the next.
     Again,
+    /// Nothing is left to try but barred lands, such as this one.
+    Barred(Land),
+}
+
+/// What is done with a land that workers could not deal with.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Caution {
+    /// It is lent no more, and its children are instead.
+    Open,
+    /// It is neither lent nor expanded.
+    Bar,
 }
 
 type Place = (Id, Nimber);
@@ -56,6 +69,7 @@ pub struct Splitter {
     /// How many loans lie below each couple. The ids are those since eviction `evictions`.
     crowds: HashMap<Place, u32>,
     leaves: HashSet<Id>,
+    cautions: HashMap<Land, Caution>,
     evictions: u64,
     expansions: u64,
 }
@@ -75,18 +89,6 @@ fn find(graph: &Graph, couple: &Couple) -> Option<Place> {
     Some((graph.find(&couple.land, hash(&couple.land))?, couple.heap))
 }
 
-/// The work below a land from which it belongs to the top of the tree, when units have `budget`.
-/// A smaller share costs the coordinator more, and leaves less for the next worker to repeat.
-fn top_work(budget: u64) -> u32 {
-    (budget / TOP_SHARE).clamp(2, u32::MAX.into()) as u32
-}
-
-/// The budget of a unit, when `threads` have spent `work` on its root. Units that are out at once
-/// cannot use each other's results, so together they stay a small share of the work.
-pub fn budget(work: u64, threads: usize) -> u64 {
-    work / (ROUNDS * threads.max(1) as u64)
-}
-
 impl Splitter {
     pub fn new(table: Arc<Table>, seed: u64) -> Splitter {
         Splitter {
@@ -95,6 +97,7 @@ impl Splitter {
             loans: HashMap::default(),
             crowds: HashMap::default(),
             leaves: HashSet::default(),
+            cautions: HashMap::default(),
             evictions: 0,
             expansions: 0,
         }
@@ -105,8 +108,8 @@ impl Splitter {
         self.expansions
     }
 
-    /// Looks below `root` for a leaf that is worth `budget` expansions, and lends it as `loan`.
-    pub fn split(&mut self, root: &Couple, budget: u64, loan: u64) -> Result<Split, SearchError> {
+    /// Looks below `root` for a couple with less than `top_work` below it, and lends it as `loan`.
+    pub fn split(&mut self, root: &Couple, top_work: u32, loan: u64) -> Result<Split, SearchError> {
         let table = Arc::clone(&self.table);
         if root.heap.0 > MOST_NIMBER.0 + 1 {
             return Err(SearchError::LargeNimber { land: table.game().write(&root.land) });
@@ -118,7 +121,7 @@ impl Splitter {
                 if std::mem::replace(&mut self.evictions, evictions) != evictions {
                     self.recount(graph);
                 }
-                self.walk(&table, graph, (id, heap), top_work(budget), loan)
+                self.walk(&table, graph, (id, heap), top_work, loan)
             })?;
             match walked {
                 Ok(split) => return Ok(split),
@@ -128,9 +131,20 @@ impl Splitter {
         }
     }
 
-    /// Takes a loan back, with the expansions that it took and the outline of that search. Unless
-    /// that has settled its leaf, the leaf is never lent again: its children are. Gives the
-    /// outcome of the loan's root, if that is known.
+    /// Takes `caution` with the leaf of a loan. No land above it is lent any more, since a search
+    /// of one would come to that leaf.
+    pub fn beware(&mut self, loan: u64, caution: Caution) {
+        let Some((leaf, above)) = self.loans.get(&loan).and_then(|path| path.split_last()) else {
+            return;
+        };
+        for couple in above {
+            self.cautions.entry(couple.land.clone()).or_insert(Caution::Open);
+        }
+        self.cautions.insert(leaf.land.clone(), caution);
+    }
+
+    /// Takes a loan back, with the expansions that it took and the outline of that search. Gives
+    /// the outcome of the loan's root, if that is known.
     pub fn take_back(
         &mut self,
         loan: u64,
@@ -153,26 +167,15 @@ impl Splitter {
         drop(graph);
 
         outline.iter().try_for_each(|sketch| table.take_sketch(sketch))?;
-        path.last().map_or(Ok(()), |leaf| self.open_up(&table, leaf))?;
         let graph = table.graph.read();
         let mut upward = path.iter().rev().filter_map(|couple| find(&graph, couple));
         upward.try_for_each(|place| review(&table, &graph, place).map(drop))?;
         Ok(find(&graph, &path[0]).and_then(|root| outcome(&graph, root)))
     }
 
-    fn open_up(&mut self, table: &Table, leaf: &Couple) -> Result<(), SearchError> {
-        loop {
-            let expanded = table.with_node(&leaf.land, |graph, id| {
-                let place = (id, leaf.heap);
-                let closed = outcome(graph, place).is_none() && graph.node(id).children().is_none();
-                if closed { self.expand(table, graph, place) } else { Ok(()) }
-            })?;
-            match expanded {
-                Ok(()) => return Ok(()),
-                Err(Halt::Crowded(room)) => table.make_room(room)?,
-                Err(Halt::Failed(error)) => return Err(error),
-            }
-        }
+    fn caution(&self, graph: &Graph, place: Place) -> Option<Caution> {
+        let any = !self.cautions.is_empty();
+        any.then(|| self.cautions.get(&couple(graph, place).land).copied())?
     }
 
     fn expand(&mut self, table: &Table, graph: &Graph, (id, heap): Place) -> Result<(), Halt> {
@@ -192,53 +195,74 @@ impl Splitter {
     ) -> Result<Split, Halt> {
         let (mut path, mut taken) = (vec![root], HashSet::default());
         let (end, mut steps) = (self.expansions + MOST_EXPANSIONS, 0);
+        let (mut thresholds, mut met_loan, mut barred) =
+            (vec![ProofNumbers::UNBOUNDED], false, None);
         while let Some(&place) = path.last() {
-            let node = graph.node(place.0);
+            thresholds.truncate(path.len());
+            let (node, own) = (graph.node(place.0), thresholds[path.len() - 1]);
             let news = review(table, graph, place).map_err(Halt::Failed)?;
+            let caution = self.caution(graph, place);
             steps += 1;
             if outcome(graph, place).is_some() || news && path.len() > 1 && steps < PATIENCE {
                 path.pop();
-            } else if let Some(children) = node.children() {
-                match self.choose(graph, place, children, &taken) {
-                    Some(child) => path.push(child),
-                    None => taken.extend(path.pop()),
-                }
             } else if self.leaves.contains(&place.0) {
+                met_loan = true;
                 taken.extend(path.pop());
-            } else if node.work() < top_work {
+            } else if caution.is_none()
+                && node.work() < top_work
+                && !self.crowds.contains_key(&place)
+            {
                 self.count(&path);
                 self.loans.insert(loan, path.iter().map(|&place| couple(graph, place)).collect());
-                return Ok(Split::Leaf(couple(graph, place)));
+                let least = node.numbers(place.1).scaled(SLACK);
+                let thresholds =
+                    ProofNumbers { loss: own.loss.max(least.loss), win: own.win.max(least.win) };
+                return Ok(Split::Leaf(couple(graph, place), Terms { thresholds, top_work }));
+            } else if let Some(children) = node.children() {
+                match self.choose(graph, place, children, own, &taken) {
+                    Some((child, limits)) => {
+                        path.push(child);
+                        thresholds.push(limits);
+                    }
+                    None => taken.extend(path.pop()),
+                }
+            } else if caution == Some(Caution::Bar) {
+                node.set_numbers(place.1, ProofNumbers { loss: HOPELESS, win: HOPELESS });
+                barred = Some(couple(graph, place).land);
+                taken.extend(path.pop());
             } else if self.expansions < end {
                 self.expand(table, graph, place)?;
             } else {
                 return Ok(Split::Again);
             }
         }
-        Ok(outcome(graph, root).map_or(Split::Busy, Split::Settled))
+        Ok(match (outcome(graph, root), barred) {
+            (Some(outcome), _) => Split::Settled(outcome),
+            (None, Some(land)) if !met_loan => Split::Barred(land),
+            (None, _) => Split::Busy,
+        })
     }
 
-    /// The child to go down to, of those that are not `taken`.
+    /// The child to go down to, of those that are not `taken`, and its thresholds. `own` are
+    /// those of the couple.
     fn choose(
         &self,
         graph: &Graph,
         (id, heap): Place,
         children: u32,
+        own: ProofNumbers,
         taken: &HashSet<Place>,
-    ) -> Option<Place> {
+    ) -> Option<(Place, ProofNumbers)> {
         // A loss needs all its children, so loans spread out there. A win needs one.
-        let numbers = graph.node(id).numbers(heap);
+        let (numbers, temper) = (graph.node(id).true_numbers(heap), self.table.game().temper());
         let crowding = (numbers.win / numbers.loss).clamp(1.0 / MOST_CROWDING, MOST_CROWDING);
-        let mut best: Option<(f32, Place)> = None;
-        select::choices(graph, self.table.game().temper(), id, heap, children, |choice| {
+        let handicap = |choice: &Choice| {
             let place = (choice.land, choice.heap);
             let crowd = self.crowds.get(&place).map_or(0.0, |&count| count as f32);
-            let rank = choice.numbers.loss * (1.0 + crowding * crowd);
-            if best.is_none_or(|(least, _)| rank < least) && !taken.contains(&place) {
-                best = Some((rank, place));
-            }
-        });
-        best.map(|(_, place)| place)
+            (!taken.contains(&place)).then_some(1.0 + crowding * crowd)
+        };
+        let scan = select::scan_by(graph, temper, id, heap, children, handicap);
+        scan.best.map(|best| ((best.land, best.heap), scan.thresholds(&best, own)))
     }
 
     fn count(&mut self, path: &[Place]) {

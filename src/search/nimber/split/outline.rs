@@ -5,9 +5,10 @@ use std::collections::VecDeque;
 
 use foldhash::HashSet;
 
+use super::super::facts::hash;
 use super::super::node::{HOPELESS, RuledOut};
 use super::super::{Couple, Hint, ProofNumbers, SearchError, Table, expand, select};
-use super::{Place, couple, find, outcome, top_work};
+use super::{Place, Terms, couple, find, outcome};
 
 /// An outline stops growing at this many sketches.
 const MOST_SKETCHES: usize = 1024;
@@ -29,8 +30,8 @@ impl Sketch {
 }
 
 impl Table {
-    /// The outline of a search of `root` that had `budget` expansions.
-    pub fn outline(&self, root: &Couple, budget: u64) -> Vec<Sketch> {
+    /// The outline of a search of `root` on those terms.
+    pub fn outline(&self, root: &Couple, terms: &Terms) -> Vec<Sketch> {
         let (land, heap) = self.simple(&root.land, root.heap);
         let (graph, temper) = (self.graph.read(), self.game().temper());
         let root = find(&graph, &Couple { land: land[..].into(), heap });
@@ -39,14 +40,15 @@ impl Table {
         while let Some(place @ (id, heap)) = queue.pop_front()
             && outline.len() < MOST_SKETCHES
         {
-            let node = graph.node(id);
-            if node.ruled_out().solved().is_some() {
+            let (node, ruled_out) = (graph.node(id), graph.node(id).ruled_out());
+            if ruled_out.solved().is_some() {
                 continue;
             }
             let (numbers, work) = (node.true_numbers(heap), node.work().into());
             let hint = Hint { couple: couple(&graph, place), numbers, work };
-            outline.push(Sketch { hint, ruled_out: node.ruled_out().0 });
-            let is_top = node.work() >= top_work(budget) && outcome(&graph, place).is_none();
+            outline.push(Sketch { hint, ruled_out: ruled_out.0 });
+            let is_top = Some(place) == root || node.work() >= terms.top_work;
+            let is_top = is_top && outcome(&graph, place).is_none();
             let Some(children) = node.children().filter(|_| is_top) else { continue };
             let mut visit = |child: Place| {
                 if graph.node(child.0).work() > 0 && seen.insert(child) {
@@ -72,6 +74,7 @@ impl Table {
     /// Takes in one couple of another table's outline.
     pub fn take_sketch(&self, Sketch { hint, ruled_out }: &Sketch) -> Result<(), SearchError> {
         let Couple { land, heap } = &hint.couple;
+        self.studied.insert(hash(land));
         self.with_node(land, |graph, id| {
             let node = graph.node(id);
             let is_open = !expand::rule_out(self, graph, id, RuledOut(*ruled_out))?.has(*heap);
