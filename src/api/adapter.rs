@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::Game;
 use crate::games::{self, Children, Guess, Land, MOST_MOVES, PositionError};
-use crate::pipeline::job::quote;
+use crate::text::quote;
 
 const LONGEST_LAND: usize = 4096;
 /// The search sees a land's children this many at a time, and may stop after each part.

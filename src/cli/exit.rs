@@ -6,6 +6,11 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use super::output::note;
+use crate::pipeline::RunError;
+use crate::pipeline::job::{Job, JobError};
+use crate::search::peg::PegError;
+use crate::store::StoreError;
+use crate::store::spr::SprError;
 use crate::text::TextError;
 
 /// What each exit code means, from 0.
@@ -55,6 +60,50 @@ impl Failure {
 impl From<TextError> for Failure {
     fn from(error: TextError) -> Failure {
         Failure::bad_input(error)
+    }
+}
+
+impl From<JobError> for Failure {
+    fn from(error: JobError) -> Failure {
+        Failure::bad_input(error)
+    }
+}
+
+impl From<StoreError> for Failure {
+    fn from(error: StoreError) -> Failure {
+        match &error {
+            StoreError::Write { .. } => Failure::failed(error),
+            StoreError::NotAFolder(path) if path.is_file() => match Job::read(path) {
+                Ok((job, _)) => Failure::BadInput(format!(
+                    "{error}. `sprig run` keeps that job's run in {}, unless --out names another",
+                    job.default_folder().display()
+                )),
+                Err(_) => Failure::bad_input(error),
+            },
+            _ => Failure::bad_input(error),
+        }
+    }
+}
+
+impl From<RunError> for Failure {
+    fn from(error: RunError) -> Failure {
+        match error {
+            RunError::Job(error) => error.into(),
+            RunError::Store(error) => error.into(),
+            RunError::Failed(cause) | RunError::OutOfReach(cause) => Failure::Failed(cause),
+        }
+    }
+}
+
+impl From<SprError> for Failure {
+    fn from(error: SprError) -> Failure {
+        RunError::from(error).into()
+    }
+}
+
+impl From<PegError> for Failure {
+    fn from(error: PegError) -> Failure {
+        RunError::from(error).into()
     }
 }
 

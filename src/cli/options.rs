@@ -5,13 +5,10 @@ use std::time::Duration;
 use clap::Args;
 
 use super::Failure;
-use crate::pipeline::Allowance;
 use crate::pipeline::job::Settings;
+use crate::pipeline::{Allowance, LEAST_MEMORY};
 use crate::search::machine;
 use crate::text::units::{self, parse_duration, parse_size};
-
-/// Below this the program itself and its threads leave no room for a table.
-const LEAST_MEMORY: u64 = 32 << 20;
 
 #[derive(Args, Debug, Clone, Default)]
 #[command(next_help_heading = "Search")]

@@ -3,7 +3,7 @@
 //! New facts and results go to the system at every tick, so a kill loses almost nothing. A
 //! checkpoint also syncs them, logs a sample and renews the hints.
 
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
 use super::coordinator::Coordinator;
 use super::memory::Allowance;
@@ -84,7 +84,7 @@ impl Checkpoints {
         self.due = Instant::now() + self.interval;
         let expansions = self.before.expansions.saturating_add(now.expansions);
         self.writer.checkpoint(Sample {
-            clock: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64(),
+            clock: machine::clock(),
             seconds: self.before.seconds + now.elapsed.as_secs_f64(),
             expansions,
             solved: now.solved as u64,

@@ -6,6 +6,8 @@ use super::job::{JobError, Settings};
 use crate::search::machine;
 use crate::text::units::size;
 
+/// The least `--memory`. Below it, the program and its threads leave little room for a table.
+pub const LEAST_MEMORY: u64 = 32 << 20;
 /// Beside the binary: the system's libraries, the main thread, and the buffers of loading and saving.
 const PROGRAM: u64 = 2 << 20;
 /// A worker's stack, its path and its lists of children.

@@ -1,6 +1,6 @@
 //! From a job to its results: the coordinator, its workers, and the checkpoints of a run.
 //!
-//! Nothing here but [`workloads`] knows a game. `docs/architecture.md` has the whole picture.
+//! Nothing here but [`workloads`] and [`bench`] knows a game. `docs/architecture.md` has the whole picture.
 
 pub mod bench;
 mod checkpoints;
@@ -31,7 +31,7 @@ pub mod workloads;
 
 pub use error::RunError;
 pub use ledger::{Finding, Ledger, Results};
-pub use memory::Allowance;
+pub use memory::{Allowance, LEAST_MEMORY};
 pub use run::{Ending, Request, run};
 pub use signals::Signals;
 pub use transport::Network;

@@ -1,13 +1,15 @@
 //! The workers of a cluster run and its traffic, as the coordinator leaves them for `status`.
 //! Nothing rests on this file, so a run does without one that is missing or unreadable.
 
+use std::io;
 use std::path::Path;
-use std::time::SystemTime;
-use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
+use crate::store::files;
+
 const FILE: &str = "cluster.json";
+const MOST_BYTES: usize = 16 << 20;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -29,7 +31,7 @@ pub struct Member {
     pub expansions: u64,
     /// Expansions a second, lately.
     pub rate: u64,
-    /// When it was last heard, by [`clock`].
+    /// When it was last heard, in seconds since 1970.
     pub heard: f64,
 }
 
@@ -66,20 +68,13 @@ pub struct Traffic {
     pub cpu_seconds: f64,
 }
 
-/// Seconds since 1970.
-pub fn clock() -> f64 {
-    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64()
-}
-
 impl Roster {
     pub fn read(folder: &Path) -> Option<Roster> {
-        serde_json::from_slice(&fs::read(folder.join(FILE)).ok()?).ok()
+        files::read(&folder.join(FILE), MOST_BYTES)
     }
 
     /// The caller holds the folder's lock.
     pub fn write(&self, folder: &Path) -> io::Result<()> {
-        let draft = folder.join(FILE).with_extension("new");
-        fs::write(&draft, serde_json::to_vec(self)?)?;
-        fs::rename(draft, folder.join(FILE))
+        files::write(&folder.join(FILE), self)
     }
 }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::checkpoints::{self, Checkpoints};
 use super::coordinator::Coordinator;
-use super::job::{Job, JobError, quote};
+use super::job::{Job, JobError};
 use super::load::Loader;
 use super::memory::{self, Allowance};
 use super::proofs::Imports;
@@ -17,6 +17,7 @@ use super::transport::{Local, Network, News, Post, Transport};
 use super::workload::{Engine, Resources};
 use super::{Ledger, Results, RunError, Signals, Snapshot, Watcher, Workload};
 use crate::store::{SavedRun, StoreError, Writer, read_job};
+use crate::text::quote;
 
 /// How often signals, the clock, the disk and the display are looked after.
 const TICK: Duration = Duration::from_millis(50);

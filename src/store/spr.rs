@@ -3,9 +3,10 @@
 //! Positions pass through as text. Whoever reads them brings their own parser.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, Write};
+use std::io;
 use std::path::Path;
 
+use super::replace;
 use crate::games::Nimber;
 use crate::text::{Line, Lines, TextError, plain_punctuation};
 
@@ -210,31 +211,7 @@ pub fn write<P: Display>(
             Kind::MisereLosses | Kind::MisereTrees => writeln!(file, "{position}"),
         })
     })
-}
-
-/// Writes a file so that an older one at `path` stays whole until the new one is.
-pub fn replace(
-    path: &Path,
-    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> Result<(), SprError> {
-    let attempt = || {
-        // A pipe or a device cannot be replaced, and a link should stay a link.
-        if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
-            let mut stream = BufWriter::new(std::fs::File::create(path)?);
-            return fill(&mut stream).and_then(|()| stream.flush());
-        }
-        let folder = path.parent().filter(|folder| *folder != Path::new(""));
-        let folder = folder.unwrap_or(Path::new("."));
-        std::fs::create_dir_all(folder)?;
-        let create = |path: &Path| std::fs::File::create_new(path);
-        let mut draft = BufWriter::new(tempfile::Builder::new().make_in(folder, create)?);
-        fill(&mut draft)?;
-        let draft = draft.into_inner()?;
-        draft.as_file().sync_all()?;
-        draft.persist(path)?;
-        Ok(())
-    };
-    attempt().map_err(|source| SprError::Write { path: path.display().to_string(), source })
+    .map_err(|source| SprError::Write { path: path.display().to_string(), source })
 }
 
 #[cfg(test)]

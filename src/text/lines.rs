@@ -1,7 +1,6 @@
 //! The one way into a text file. It hides byte order marks, UTF-16 and line endings, and it
 //! refuses a file or a line past its limit before reading the rest.
 
-use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
@@ -11,6 +10,8 @@ use std::path::Path;
 pub enum TextError {
     #[error("cannot read {path}: {source}")]
     Io { path: String, source: io::Error },
+    #[error("{path} is a folder, and a file is needed here")]
+    Folder { path: String },
     #[error("{path}, line {line}: longer than the limit of {limit} bytes")]
     LongLine { path: String, line: u64, limit: usize },
     #[error("{path}: larger than the limit of {limit} bytes")]
@@ -64,6 +65,7 @@ impl Lines {
         }
         let name = path.display().to_string();
         match File::open(path) {
+            Ok(_) if path.is_dir() => Err(TextError::Folder { path: name }),
             Ok(file) => Lines::new(&name, file, longest),
             Err(source) => Err(TextError::Io { path: name, source }),
         }
@@ -223,35 +225,6 @@ pub fn read_text(path: &Path, limit: usize) -> Result<String, TextError> {
     Ok(text)
 }
 
-/// Whether an ellipsis stands for the two dots of `1..20`, and not for three cells of a drawing.
-fn is_range(before: &str, after: &str) -> bool {
-    before.trim_end_matches(' ').ends_with(|sign: char| sign.is_ascii_digit())
-        && after.trim_start_matches(' ').starts_with(char::is_alphanumeric)
-}
-
-/// Undoes what word processors and wide keyboards do to quotes, dashes, dots, spaces and letters.
-pub fn plain_punctuation(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() {
-        return Cow::Borrowed(text);
-    }
-    let mut plain = String::with_capacity(text.len());
-    for (at, sign) in text.char_indices() {
-        match sign {
-            '‘' | '’' | '‚' => plain.push('\''),
-            '“' | '”' | '„' => plain.push('"'),
-            '‐' | '‑' | '‒' | '–' | '—' | '−' => plain.push('-'),
-            '…' if is_range(&text[..at], &text[at + sign.len_utf8()..]) => plain.push_str(".."),
-            '…' => plain.push_str("..."),
-            '！'..='～' => plain.push(char::from((u32::from(sign) - 0xFEE0) as u8)),
-            '×' => plain.push('x'),
-            '\u{FEFF}' | '\u{200B}' => {}
-            _ if sign.is_whitespace() && !sign.is_ascii() => plain.push(' '),
-            _ => plain.push(sign),
-        }
-    }
-    Cow::Owned(plain)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -269,11 +242,6 @@ mod tests {
                 assert_eq!(read(bytes).unwrap(), ["ab", "", "c–"], "{bytes:?}");
             }
         }
-    }
-
-    #[test]
-    fn an_ellipsis_is_a_range_or_three_cells() {
-        assert_eq!(plain_punctuation("“1…20，T1 … T3” ….#/#…."), "\"1..20,T1 .. T3\" ....#/#....");
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Rows and numbers as spreadsheets and numerical libraries write them.
 
-const SEPARATORS: [char; 3] = ['\t', ',', ';'];
+pub const SEPARATORS: [char; 3] = ['\t', ',', ';'];
 
 /// The cells of a row, without their quotes. A separator between quotes is part of its cell.
 pub fn cells(row: &str) -> impl Iterator<Item = &str> {

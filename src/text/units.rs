@@ -73,6 +73,11 @@ pub fn duration(time: Duration) -> String {
     }
 }
 
+/// The same, for stored seconds. A number that is no duration counts as 0.
+pub fn seconds(seconds: f64) -> String {
+    duration(Duration::try_from_secs_f64(seconds).unwrap_or_default())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

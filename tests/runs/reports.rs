@@ -77,3 +77,17 @@ fn runs_are_joined_unless_they_disagree() {
     let refusal = scratch.run(&["report", "other", "run"], 1).stderr;
     assert!(refusal.contains("two values for the outcome of 0*3"), "{refusal}");
 }
+
+#[test]
+fn a_report_gets_its_folder_and_never_takes_the_place_of_a_run() {
+    let scratch = Scratch::new();
+    solve(&scratch, "1..3");
+    scratch.run(&["report", "run", "--to", "paper/table.md"], 0);
+    assert!(scratch.read("paper/table.md").starts_with("| Position"));
+    let before = read_folder(&scratch.path("run"));
+    for to in ["run", "run/facts.sprig"] {
+        scratch.run(&["report", "run", "--to", to], 2);
+        scratch.run(&["peg", "solve", "triangle:5", "--svg", to], 2);
+    }
+    assert!(read_folder(&scratch.path("run")) == before);
+}

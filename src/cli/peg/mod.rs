@@ -12,8 +12,8 @@ use std::sync::atomic::Ordering;
 
 use super::options::SearchOptions;
 use super::{Done, Failure, Output};
-use crate::pipeline::{RunError, Signals};
-use crate::search::peg::{Means, PegError};
+use crate::pipeline::Signals;
+use crate::search::peg::Means;
 use crate::store::spill::ScratchSpill;
 
 #[derive(clap::Subcommand)]
@@ -61,15 +61,4 @@ fn means(options: &SearchOptions) -> Result<Means, Failure> {
     }
     let spill = Arc::new(ScratchSpill::default());
     Ok(Means { stop, ..Means::new(options.threads(), memory, seed, spill) })
-}
-
-impl From<PegError> for Failure {
-    fn from(error: PegError) -> Failure {
-        RunError::from(error).into()
-    }
-}
-
-/// `1 move`, `2 moves`.
-fn counted(count: usize, thing: &str) -> String {
-    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }

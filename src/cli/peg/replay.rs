@@ -4,12 +4,11 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::counted;
 use super::problem::ProblemArguments;
 use crate::cli::{Done, Failure, Output};
 use crate::games::peg::drawing::draw;
 use crate::games::peg::moves::{moves, read_moves};
-use crate::text::read_text;
+use crate::text::{counted, read_text};
 
 /// Enough for a solution on the largest triangle.
 const MOST_BYTES: usize = 64 << 20;

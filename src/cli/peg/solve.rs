@@ -4,16 +4,17 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use super::means;
 use super::problem::ProblemArguments;
-use super::{counted, means};
 use crate::cli::options::SearchOptions;
-use crate::cli::output::note;
+use crate::cli::output::{check_destination, note, save};
 use crate::cli::{Done, Failure, Output};
 use crate::games::peg::moves::{moves, write_move};
 use crate::games::peg::{Hole, Jump, Lattice, MOST_HOLES, Named, Problem, Puzzle, triangle};
 use crate::pipeline::workloads::peg::statement::means_any;
 use crate::report::peg_svg;
 use crate::search::peg::{Reason, Refutation, Verdict, solve};
+use crate::text::counted;
 
 /// Find a solution, or the reason that there is none
 #[derive(clap::Args)]
@@ -62,6 +63,7 @@ impl Solve {
             return self.decide(side, output);
         }
         let problem = self.problem.problem()?;
+        self.svg.as_deref().map(check_destination).transpose()?;
         if self.shortest {
             Puzzle::new(&problem).map_err(Failure::bad_input)?;
         }
@@ -79,8 +81,7 @@ impl Solve {
         };
         match (&self.svg, &verdict) {
             (Some(path), Verdict::Solved { jumps, .. }) => {
-                std::fs::write(path, peg_svg::sheet(&problem, jumps))
-                    .map_err(|error| Failure::cannot_write(path, error))?
+                save(path, |file| file.write_all(peg_svg::sheet(&problem, jumps).as_bytes()))?
             }
             (Some(path), _) => {
                 note(format_args!("there is no solution to draw in {}", path.display()))

@@ -7,14 +7,14 @@ use std::sync::atomic::AtomicBool;
 use serde_json::json;
 
 use super::check::verify;
-use crate::cli::output::note;
+use crate::cli::output::{self, note};
 use crate::cli::{Done, Failure, Output};
 use crate::pipeline::RunError;
 use crate::pipeline::proofs::{Source, save};
 use crate::proof::prove::{Effort, Goal, Options};
 use crate::proof::{certify, respell};
 use crate::search::machine;
-use crate::store::spr::{self, Kind};
+use crate::store::spr::Kind;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -58,7 +58,7 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Done, Failure> {
 /// Streams the facts to the file, and gives their number.
 fn as_stored(source: &Source, to: &Path) -> Result<usize, Failure> {
     let mut count = 0;
-    spr::replace(to, |file| {
+    output::save(to, |file| {
         writeln!(file, "{}", Kind::Nimbers.header())?;
         let mut write = |land: &str, nimber| {
             count += 1;

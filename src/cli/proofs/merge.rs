@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
+use crate::cli::options::parse_memory;
 use crate::cli::output::note;
 use crate::cli::runs::progress::Progress;
 use crate::cli::{Done, Failure, Output};
 use crate::pipeline::Results;
 use crate::pipeline::proofs::merge;
 use crate::search::machine;
-use crate::text::units::parse_size;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -23,7 +23,7 @@ pub struct Arguments {
     out: PathBuf,
 
     /// Room for the joint nimbers, like 4G [default: 3/4 of the machine's or cgroup's memory]
-    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
     memory: Option<u64>,
 }
 

@@ -9,11 +9,9 @@ mod targets;
 
 use std::path::Path;
 
-use super::output::note;
+use super::output::{check_destination, note};
 use super::{Done, Failure, Output};
-use crate::pipeline::RunError;
 use crate::pipeline::proofs::Source;
-use crate::store::spr::SprError;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -48,19 +46,9 @@ impl Command {
     }
 }
 
-impl From<SprError> for Failure {
-    fn from(error: SprError) -> Failure {
-        RunError::from(error).into()
-    }
-}
-
 /// Opens a run folder to write the file `to` from it, and tells the user of any damage.
 fn open(folder: &Path, to: &Path) -> Result<Source, Failure> {
-    if to.extension().is_some_and(|ending| ending == "sprig") {
-        return Err(Failure::bad_input("files named *.sprig hold runs: choose another --to"));
-    } else if to.is_dir() {
-        return Err(Failure::BadInput(format!("{} is a folder: give --to a file", to.display())));
-    }
+    check_destination(to)?;
     let source = Source::open(folder)?;
     source.saved.warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
     Ok(source)

@@ -11,7 +11,7 @@ use super::check::{use_threads, verify};
 use super::meter::Meter;
 use super::targets;
 use crate::cli::options::SearchOptions;
-use crate::cli::output::note;
+use crate::cli::output::{self, note};
 use crate::cli::{Done, Failure, Output};
 use crate::games::Nimber;
 use crate::pipeline::Signals;
@@ -19,7 +19,7 @@ use crate::pipeline::proofs::{Source, save};
 use crate::proof::prove::{Effort, Goal, Options, ProveError, decide};
 use crate::proof::{certify, explain};
 use crate::search::nimber::Table;
-use crate::store::spr;
+use crate::text::counted;
 
 /// A target that the run has no result for is searched for this many expansions.
 const OPEN_TARGET_BUDGET: u64 = 5_000;
@@ -87,7 +87,7 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Done, Failure> {
     let by_ending =
         if to.extension().is_some_and(|it| it == "md") { Format::Md } else { Format::Spr };
     match arguments.format.unwrap_or(by_ending) {
-        Format::Md => spr::replace(to, |file| explain::markdown(&certificate, &names, file))?,
+        Format::Md => output::save(to, |file| explain::markdown(&certificate, &names, file))?,
         Format::Spr => save(&certificate, to)?,
     }
     let (file, positions) = (to.display().to_string(), certificate.entries().len());
@@ -100,9 +100,8 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Done, Failure> {
             &json!({"valid": true, "positions": positions, "claims": claims, "file": file}),
         )?;
     } else {
-        let count = names.len();
-        output
-            .line(format_args!("{file}: {positions} positions prove {count} target(s), checked"))?;
+        let (positions, targets) = (counted(positions, "position"), counted(names.len(), "target"));
+        output.line(format_args!("{file}: a checked proof of {targets}, in {positions}"))?;
     }
     Ok(Done::Finished)
 }
@@ -121,8 +120,7 @@ fn goals(
         targets::positions(&arguments.targets, arguments.surface.or_else(genus).unwrap_or(0))?;
     let mut goals = Vec::new();
     for name in if asked.is_empty() { &own } else { &asked } {
-        let bad = |error| Failure::BadInput(format!("the target {name:.80}: {error}"));
-        let lands = table.game().parse(name).map_err(bad)?;
+        let lands = table.game().parse(name).map_err(|error| targets::bad(name, error))?;
         let mut goal = source.goal(name);
         if goal.is_none() && !asked.is_empty() {
             let loses = decide(table, &lands, Nimber::ZERO, OPEN_TARGET_BUDGET, stop);

@@ -1,12 +1,15 @@
 //! Targets as text, read without the solver's parser: spot counts, ranges and positions.
 
+use std::fmt::Display;
+
 use crate::cli::Failure;
 use crate::games::cram::rectangles;
 use crate::games::surfaces::Surface;
 use crate::proof::check::start_position;
-use crate::text::plain_punctuation;
+use crate::text::spots::{means_spot_counts, spot_counts};
+use crate::text::{plain_punctuation, quote};
 
-const MOST_SPOTS: usize = 1000;
+const MOST_SPOTS: u32 = 1000;
 
 /// Reads `sphere`, `T2` or `P1` as a number of handles, or of cross-caps if negative.
 pub fn parse_surface(text: &str) -> Result<i32, String> {
@@ -18,32 +21,28 @@ pub fn positions(arguments: &[String], genus: i32) -> Result<Vec<String>, Failur
     let mut positions = Vec::new();
     for argument in arguments {
         let argument = plain_punctuation(argument);
-        for target in argument.split(',').map(str::trim).filter(|target| !target.is_empty()) {
+        for target in argument.split([',', ';']).map(str::trim).filter(|target| !target.is_empty())
+        {
             if target.contains(['x', 'X'])
                 && let Ok(Some(boards)) = rectangles(target)
             {
                 positions.extend(boards);
                 continue;
             }
-            let ends = ["..=", "..", "-"].iter().find_map(|between| target.split_once(between));
-            let (first, last) = ends.unwrap_or((target, target));
-            let digits = |end: &str| end.trim().bytes().all(|sign| sign.is_ascii_digit());
-            if !digits(first) || !digits(last) || target == ".." {
+            // Dots alone draw a Cram board.
+            if !means_spot_counts(target) || target.bytes().all(|sign| sign == b'.') {
                 positions.push(target.to_string());
                 continue;
             }
-            match (first.trim().parse(), last.trim().parse()) {
-                (Ok(first), Ok(last)) if 1 <= first && first <= last && last <= MOST_SPOTS => {
-                    positions.extend((first..=last).map(|spots| start_position(spots, genus)));
-                }
-                _ => {
-                    return Err(Failure::BadInput(format!(
-                        "'{target}' is not a spot count from 1 to {MOST_SPOTS}, or a rising range \
-                         of them like 1..20"
-                    )));
-                }
-            }
+            let counts = spot_counts(target, MOST_SPOTS).map_err(|cause| bad(target, cause))?;
+            let counts = counts.into_iter().flatten();
+            positions.extend(counts.map(|spots| start_position(spots as usize, genus)));
         }
     }
     Ok(positions)
+}
+
+/// Refuses a target.
+pub fn bad(target: &str, cause: impl Display) -> Failure {
+    Failure::BadInput(format!("the target {}: {cause}", quote(target)))
 }

@@ -2,6 +2,7 @@
 
 mod cram;
 mod drawings;
+mod folder;
 pub(super) mod launch;
 #[cfg(feature = "cluster")]
 mod nats;
@@ -20,9 +21,6 @@ mod worker;
 mod workers;
 
 use super::{Done, Failure, Output};
-use crate::pipeline::RunError;
-use crate::pipeline::job::{Job, JobError};
-use crate::store::StoreError;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -55,38 +53,6 @@ impl Command {
             Command::Report(command) => command.run(output),
             Command::Sprouts(command) => command.run(output),
             Command::Cram(command) => command.run(output),
-        }
-    }
-}
-
-impl From<JobError> for Failure {
-    fn from(error: JobError) -> Failure {
-        Failure::bad_input(error)
-    }
-}
-
-impl From<StoreError> for Failure {
-    fn from(error: StoreError) -> Failure {
-        match &error {
-            StoreError::Write { .. } => Failure::failed(error),
-            StoreError::NotAFolder(path) if path.is_file() => match Job::read(path) {
-                Ok((job, _)) => Failure::BadInput(format!(
-                    "{error}. `sprig run` keeps that job's run in {}, unless --out names another",
-                    run::default_folder(&job).display()
-                )),
-                Err(_) => Failure::bad_input(error),
-            },
-            _ => Failure::bad_input(error),
-        }
-    }
-}
-
-impl From<RunError> for Failure {
-    fn from(error: RunError) -> Failure {
-        match error {
-            RunError::Job(error) => error.into(),
-            RunError::Store(error) => error.into(),
-            RunError::Failed(cause) | RunError::OutOfReach(cause) => Failure::Failed(cause),
         }
     }
 }

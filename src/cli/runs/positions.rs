@@ -7,11 +7,10 @@ use crate::cli::Failure;
 use crate::cli::output::note;
 use crate::games::cram::rectangle_sides;
 use crate::games::{Game, Land};
-use crate::pipeline::job::{MOST_BYTES, MOST_TARGETS, quote};
-use crate::text::{Line, Lines, plain_punctuation, table};
+use crate::pipeline::job::{MOST_BYTES, MOST_TARGETS};
+use crate::text::{Line, Lines, plain_punctuation, quote, table};
 
 const LONGEST_LINE: usize = 64 << 10;
-const SEPARATORS: [char; 3] = ['\t', ',', ';'];
 /// Of the column that has the positions. Numbers in another column could pass for positions too.
 const TITLES: [&str; 4] = ["position", "target", "land", "board"];
 
@@ -105,7 +104,7 @@ fn first_cell(line: &str) -> &str {
     {
         return cell.trim();
     }
-    let cell = line.split(SEPARATORS).next().unwrap_or(line);
+    let cell = line.split(table::SEPARATORS).next().unwrap_or(line);
     if rectangle_sides(cell).is_some() {
         return cell.trim();
     }

@@ -1,18 +1,14 @@
 //! `sprig report`
 
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
 use std::iter::once;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::ValueEnum;
 
-use crate::cli::output::note;
+use super::folder::read_run;
+use crate::cli::output::{check_destination, save};
 use crate::cli::{Done, Failure, Output};
-use crate::pipeline::Results;
-use crate::pipeline::job::Job;
 use crate::report::{Format, Plot, Run, Table, page, sheet, tables};
-use crate::store::SavedRun;
 
 /// Write the tables and plots of one or more runs, finished or not
 #[derive(clap::Args)]
@@ -62,6 +58,7 @@ type Lines<'a> = Box<dyn Iterator<Item = String> + 'a>;
 
 impl Report {
     pub fn run(self, output: &mut Output) -> Result<Done, Failure> {
+        self.to.as_deref().map(check_destination).transpose()?;
         let (kind, runs) = (self.kind(output.json)?, self.runs()?);
         let tables = tables(&runs)?;
         let mut lines: Lines = match kind {
@@ -76,7 +73,7 @@ impl Report {
             }
         };
         match &self.to {
-            Some(path) => save(lines, path).map_err(|error| Failure::cannot_write(path, error))?,
+            Some(path) => save(path, |file| lines.try_for_each(|line| writeln!(file, "{line}")))?,
             None => lines.try_for_each(|line| output.line(line))?,
         }
         Ok(Done::Finished)
@@ -84,9 +81,6 @@ impl Report {
 
     fn kind(&self, json: bool) -> Result<Kind, Failure> {
         let ending = self.to.as_ref().and_then(|path| path.extension()?.to_str());
-        if ending == Some("sprig") {
-            return Err(Failure::bad_input("files named *.sprig hold runs: choose another --to"));
-        }
         let named = match (json, self.format) {
             (true, None | Some(Kind::Json)) => Some(Kind::Json),
             (true, Some(_)) => return Err(Failure::bad_input("give --json or --format, not both")),
@@ -116,17 +110,6 @@ impl Report {
     }
 }
 
-/// Reads a run folder, and tells the user of any damage.
-pub fn open(folder: &Path) -> Result<(Job, Results, SavedRun), Failure> {
-    let (job, results, saved) = Results::open(folder)?;
-    saved.warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
-    Ok((job, results, saved))
-}
-
-pub fn read_run(folder: &Path) -> Result<Run, Failure> {
-    open(folder).map(|(job, results, saved)| Run { name: job.name, results, saved })
-}
-
 /// Where there are several tables, those for people each get their rules as a heading.
 fn lines<'a>(tables: &'a [Table], format: Format) -> Lines<'a> {
     Box::new(tables.iter().enumerate().flat_map(move |(index, table)| {
@@ -138,10 +121,4 @@ fn lines<'a>(tables: &'a [Table], format: Format) -> Lines<'a> {
 
 pub fn print(tables: &[Table], format: Format, output: &mut Output) -> Result<(), Failure> {
     lines(tables, format).try_for_each(|line| output.line(line))
-}
-
-fn save(mut lines: Lines, path: &Path) -> io::Result<()> {
-    let mut file = BufWriter::new(File::create(path)?);
-    lines.try_for_each(|line| writeln!(file, "{line}"))?;
-    file.flush()
 }

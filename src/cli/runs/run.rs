@@ -1,7 +1,7 @@
 //! `sprig run`
 
 use std::io::{self, IsTerminal};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::launch::RunOptions;
 use crate::cli::output::{note, shell_word};
@@ -35,7 +35,7 @@ impl Run {
             )));
         }
         let (job, workload) = Job::read(&self.job)?;
-        let folder = self.out.unwrap_or_else(|| default_folder(&job));
+        let folder = self.out.unwrap_or_else(|| job.default_folder());
         let done = self.options.launch(job, workload, Some(&folder), output)?;
         if done == Done::Finished && io::stderr().is_terminal() {
             let folder = shell_word(&folder);
@@ -43,8 +43,4 @@ impl Run {
         }
         Ok(done)
     }
-}
-
-pub fn default_folder(job: &Job) -> PathBuf {
-    Path::new("results").join(&job.name)
 }

@@ -1,18 +1,18 @@
 //! `sprig status`
 
 use std::path::PathBuf;
-use std::time::{Duration, SystemTime};
 
 use indicatif::HumanCount;
 use serde_json::json;
 
-use super::report::read_run;
+use super::folder::read_run;
 use super::steer;
 use super::workers::Workers;
 use crate::cli::{Done, Failure, Output};
 use crate::report::Run;
+use crate::search::machine;
 use crate::store::Sample;
-use crate::text::units::{duration, size};
+use crate::text::units::{seconds, size};
 
 /// Open targets are named up to this many.
 const NAMED: usize = 8;
@@ -34,7 +34,7 @@ impl Status {
         let targets = results.workload.targets().len();
         let (solved, rate, last) =
             (targets - open.len(), rate(&saved.samples), saved.samples.last());
-        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64();
+        let now = machine::clock();
         let age = last.map(|last| (now - last.clock).max(0.0));
         let last = last.copied().unwrap_or_default();
         let workers = Workers::of(&self.folder, saved.running);
@@ -60,7 +60,6 @@ impl Status {
             return Ok(Done::Finished);
         }
 
-        let time = |seconds| duration(Duration::try_from_secs_f64(seconds).unwrap_or_default());
         let mut line = |label: &str, text: String| output.line(format_args!("{label:<12}{text}"));
         line("Job", format!("{name} ({})", results.workload.rules()))?;
         let memory = (saved.running && last.memory > 0)
@@ -79,12 +78,12 @@ impl Status {
         }
         line(
             "Work",
-            format!("{} expansions in {}", HumanCount(last.expansions), time(last.seconds)),
+            format!("{} expansions in {}", HumanCount(last.expansions), seconds(last.seconds)),
         )?;
         if let Some(rate) = rate {
             line("Rate", format!("{} expansions/s", HumanCount(rate)))?;
         }
-        line("Checkpoint", age.map_or("none yet".into(), |age| time(age) + " ago"))?;
+        line("Checkpoint", age.map_or("none yet".into(), |age| seconds(age) + " ago"))?;
         steer::lines(&steering).into_iter().try_for_each(|(label, text)| line(label, text))?;
         workers.lines().into_iter().try_for_each(|(label, text)| line(label, text))?;
         Ok(Done::Finished)

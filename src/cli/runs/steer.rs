@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use indicatif::HumanCount;
 use serde_json::{Value, json};
 
-use super::report::open;
+use super::folder::open;
 use crate::cli::output::note;
 use crate::cli::{Done, Failure, Output};
 use crate::games::Nimber;

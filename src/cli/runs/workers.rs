@@ -1,18 +1,18 @@
 //! The part of `sprig status` that lists the workers of a cluster run.
 
 use std::path::Path;
-use std::time::Duration;
 
 use indicatif::HumanCount;
 use serde_json::{Value, json};
 
-use crate::pipeline::roster::{self, Member, Roster, State};
-use crate::text::units::duration;
+use crate::pipeline::roster::{Member, Roster, State};
+use crate::search::machine;
+use crate::text::units::seconds;
 
 pub struct Workers(Option<Roster>);
 
 fn age(member: &Member) -> f64 {
-    (roster::clock() - member.heard).max(0.0)
+    (machine::clock() - member.heard).max(0.0)
 }
 
 impl Workers {
@@ -66,7 +66,7 @@ impl Workers {
             let Member { name, threads, .. } = member;
             let state = format!("{:?}", member.state).to_lowercase();
             let rate = HumanCount(member.rate).to_string();
-            let age = duration(Duration::try_from_secs_f64(age(member)).unwrap_or_default());
+            let age = seconds(age(member));
             let figures = format!("{threads:>3} threads {rate:>11} expansions/s");
             lines.push(("", format!("{name:<width$}  {state:<7} {figures}  heard {age} ago")));
         }

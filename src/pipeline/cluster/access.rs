@@ -9,8 +9,8 @@ use tokio::sync::watch;
 
 use super::wire;
 use crate::pipeline::RunError;
-use crate::pipeline::job::{JobError, quote};
-use crate::text::read_text;
+use crate::pipeline::job::JobError;
+use crate::text::{quote, read_text};
 
 const SECRET_BYTES: usize = 64 << 10;
 /// A dead connection is noticed after three of these.

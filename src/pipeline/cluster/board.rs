@@ -12,7 +12,8 @@ use super::streams::{self, Epoch};
 use super::wire::{self, End, Offer, Refusal};
 use super::worker::Hire;
 use crate::pipeline::RunError;
-use crate::pipeline::job::{JobError, quote};
+use crate::pipeline::job::JobError;
+use crate::text::quote;
 use crate::text::units::duration;
 
 /// How long coordinators get to answer a call.

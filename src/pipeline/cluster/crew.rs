@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 
 use super::wire::Beat;
 use crate::pipeline::policy::FIRST_BUDGET;
-use crate::pipeline::roster::{self, Member, State};
+use crate::pipeline::roster::{Member, State};
 use crate::pipeline::spread::Crew;
 use crate::pipeline::transport::Reply;
+use crate::search::machine;
 
 /// A worker's rate is taken over about this long.
 const RATE_SPAN: Duration = Duration::from_secs(5);
@@ -80,7 +81,7 @@ impl Hands {
         self.threads =
             self.threads + counted(state, threads) - counted(before, hand.member.threads);
         hand.member =
-            Member { name, state, threads, units, expansions, rate, heard: roster::clock() };
+            Member { name, state, threads, units, expansions, rate, heard: machine::clock() };
         hand.heard = now;
         news
     }

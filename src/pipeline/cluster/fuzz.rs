@@ -47,6 +47,7 @@ fn envelopes() {
         seal(&beat),
         seal(&Entry::Job(b"{}".to_vec())),
         seal(&Entry::Facts { origin: 7, frames: facts() }),
+        seal(&Report::Facts { origin: 7, frames: facts() }),
         seal(&Report::Lost { unit: 5, attempt: 1 }),
         seal(&Report::Leaving(beat)),
     ];

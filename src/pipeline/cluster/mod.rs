@@ -20,9 +20,9 @@ mod worker;
 
 use std::time::Duration;
 
-use super::RunError;
 use super::job::{JobError, Settings};
 use super::transport::{Network, Post, Transport};
+use super::{LEAST_MEMORY, RunError};
 use crate::text::units::size;
 
 pub use access::{Access, Secrets};
@@ -30,8 +30,6 @@ pub use worker::{Hire, Parting, work};
 
 /// What the client library and its buffers take of `--memory`.
 const RESERVE: u64 = 8 << 20;
-/// With less, that leaves no room for a table.
-const LEAST_MEMORY: u64 = 32 << 20;
 /// How long a coordinator waits at its start for a server that may be starting too.
 const START_PATIENCE: Duration = Duration::from_secs(5);
 

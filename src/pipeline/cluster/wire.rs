@@ -189,24 +189,6 @@ mod tests {
     use crate::store::Kind;
 
     #[test]
-    fn a_mangled_message_is_read_or_refused_in_printable_words() {
-        let frames = vec![Frame::of(Kind::NIMBERS, &("0*2", 0_u8))];
-        let clean = seal(&Report::Facts { origin: 7, frames });
-        assert!(matches!(open(&clean), Ok((_, Report::Facts { origin: 7, .. }))));
-        let (mut chance, mut refused) = (fastrand::Rng::with_seed(1), 0);
-        for _ in 0..20_000 {
-            let mut bytes = clean.clone();
-            let at = chance.usize(..bytes.len());
-            bytes.splice(at..=at, vec![chance.u8(..); chance.usize(..10)]);
-            if let Err(refusal) = open::<Report>(&bytes) {
-                assert!(refusal.to_string().bytes().all(|byte| (b' '..=b'~').contains(&byte)));
-                refused += 1;
-            }
-        }
-        assert!(refused > 5_000);
-    }
-
-    #[test]
     fn every_piece_fits_a_message() {
         let mut chance = fastrand::Rng::with_seed(1);
         let mut frame = |_| {

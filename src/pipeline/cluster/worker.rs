@@ -16,11 +16,12 @@ use super::log::Reader;
 use super::shift::{Alert, Bench, Shift, Stage, Tally};
 use super::streams::{self, Epoch};
 use super::wire::{self, Beat, Entry, Offer, Report};
-use crate::pipeline::job::{Job, Settings, quote};
+use crate::pipeline::job::{Job, Settings};
 use crate::pipeline::memory::{self, Allowance};
 use crate::pipeline::roster::State;
 use crate::pipeline::workload::Resources;
 use crate::pipeline::{RunError, Signals};
+use crate::text::quote;
 
 /// How often signals and threads are looked after.
 const TICK: Duration = Duration::from_millis(20);

@@ -5,11 +5,11 @@ use std::path::Path;
 
 use toml::{Spanned, Value};
 
-use super::{Job, JobError, MOST_BYTES, MOST_THREADS, Settings, Spec, quote};
+use super::{Job, JobError, MOST_THREADS, Settings, Spec};
 use crate::pipeline::steering::Hints;
 use crate::pipeline::{Workload, workloads};
 use crate::text::units::{parse_duration, parse_size};
-use crate::text::{plain_punctuation, read_text};
+use crate::text::{plain_punctuation, quote, read_text};
 
 /// The keys that every game has.
 pub const COMMON_KEYS: [&str; 10] = [
@@ -25,7 +25,7 @@ pub const COMMON_KEYS: [&str; 10] = [
     "avoid",
 ];
 /// The TOML parser needs many times a file's size, and it runs before `memory` is known.
-const MOST_FILE_BYTES: usize = MOST_BYTES / 64;
+const MOST_FILE_BYTES: usize = 256 << 10;
 
 impl Job {
     /// Reads and checks a job file.

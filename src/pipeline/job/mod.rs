@@ -3,19 +3,20 @@
 mod file;
 mod spec;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use super::steering::Hints;
 use super::{Workload, workloads};
+use crate::text::quote;
 
 pub use spec::Spec;
 
 /// The most targets in a job.
 pub const MOST_TARGETS: usize = 1_000_000;
-/// The most bytes in a job file or a list of positions.
+/// The most bytes in a list of positions.
 pub const MOST_BYTES: usize = 16 << 20;
 pub const MOST_THREADS: u16 = 1024;
 
@@ -83,6 +84,11 @@ impl Job {
         Job { name: Job::UNNAMED.into(), game: game.into(), spec, settings, hints }
     }
 
+    /// Where `sprig run` keeps it, unless it is told otherwise.
+    pub fn default_folder(&self) -> PathBuf {
+        Path::new("results").join(&self.name)
+    }
+
     /// Checks the job against its game.
     pub fn workload(&self) -> Result<Box<dyn Workload>, JobError> {
         let entry = workloads::find(&self.game)?;
@@ -112,22 +118,4 @@ impl Job {
             None => Ok(job),
         }
     }
-}
-
-/// Refuses `word`, which is not among `known`, and names the one that was probably meant.
-pub fn unknown(what: &str, word: &str, known: &[&str]) -> String {
-    let distance = |known: &&&str| strsim::damerau_levenshtein(word, known);
-    let word_shown = quote(word);
-    match known.iter().min_by_key(distance).filter(|near| 3 * distance(near) <= near.len() + 2) {
-        Some(near) => format!("unknown {what} {word_shown}: did you mean '{near}'?"),
-        None => format!("unknown {what} {word_shown}: the {what}s are {}", known.join(", ")),
-    }
-}
-
-/// A user's text for a message: quoted, shortened, and without control characters.
-pub fn quote(text: &str) -> String {
-    const LONGEST: usize = 60;
-    let visible = |sign: char| if sign.is_control() { '\u{FFFD}' } else { sign };
-    let start: String = text.chars().take(LONGEST).map(visible).collect();
-    format!("'{start}{}'", if text.chars().nth(LONGEST).is_some() { "…" } else { "" })
 }

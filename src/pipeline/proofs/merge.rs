@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use super::Source;
 use super::rows::FOLDER;
 use super::spool::Spool;
 use crate::pipeline::job::{Job, JobError};
 use crate::pipeline::{Ledger, Results, RunError, Watcher};
+use crate::search::machine;
 use crate::search::nimber::Table;
 use crate::store::{Kind, Sample, StoreError, Writer};
 
@@ -73,7 +73,7 @@ pub fn merge(
     ledger.take_unsaved().iter().for_each(|frame| writer.add_to_journal(frame));
     let results = Results { workload: job.workload()?, ledger };
     total.solved = (results.workload.targets().len() - results.open_targets().count()) as u64;
-    total.clock = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64();
+    total.clock = machine::clock();
     Ok(writer.checkpoint(total)?)
 }
 

@@ -4,7 +4,6 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::files::{self, Stamp};
 use super::foci::Foci;
 use super::log::{self, Action, Entry};
 use super::marks::{Mark, Marks};
@@ -13,11 +12,14 @@ use super::survey::Survey;
 use super::view::{Look, Place, Root, View};
 use super::{Course, hints};
 use crate::pipeline::coordinator::Coordinator;
-use crate::pipeline::job::{Job, quote};
+use crate::pipeline::job::Job;
 use crate::pipeline::transport::{Reply, Unit};
 use crate::pipeline::workload::Engine;
 use crate::pipeline::workloads::nimbers::{Nimbers, couple_asked};
 use crate::pipeline::{RunError, Watcher};
+use crate::search::machine;
+use crate::store::files::{self, Stamp};
+use crate::text::quote;
 
 /// How often the folder is looked at, and a view made for a watcher who asks.
 const POLL: Duration = Duration::from_millis(250);
@@ -263,7 +265,7 @@ impl<'a> Helm<'a> {
         let gauges = ship.engine.gauges();
         let expansions = gauges.expansions.max(self.expansions(ship.coordinator));
         let view = View {
-            time: files::clock(),
+            time: machine::clock(),
             solved: ship.coordinator.solved(),
             rate: (expansions.saturating_sub(before) as f64 / (start - last).as_secs_f64()) as u64,
             nimbers: gauges.facts,

@@ -8,8 +8,9 @@ use super::marks::{MOST_MARKS, Marks};
 use super::orders::{steerable, vet};
 use crate::games::Nimber;
 use crate::pipeline::Workload;
-use crate::pipeline::job::{JobError, quote};
+use crate::pipeline::job::JobError;
 use crate::pipeline::workloads::typed_position;
+use crate::text::quote;
 
 /// As they were written. A focus may end in `= NIMBER`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -11,11 +11,12 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::files;
 use crate::games::Nimber;
 use crate::pipeline::RunError;
 use crate::pipeline::job::JobError;
+use crate::search::machine;
 use crate::store::StoreError;
+use crate::store::files;
 use crate::text::Lines;
 use crate::text::units::size;
 
@@ -67,7 +68,7 @@ pub struct Entry {
 
 impl Entry {
     pub fn new(by: Source, action: Action, position: &str, nimber: Option<Nimber>) -> Entry {
-        let (time, position) = (files::clock() as u64, position.to_string());
+        let (time, position) = (machine::clock() as u64, position.to_string());
         Entry { time, by, action, position, nimber, found: None, expansions: None }
     }
 

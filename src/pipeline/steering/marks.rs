@@ -5,9 +5,9 @@ use std::path::Path;
 
 use super::log::{self, Action, Entry, Source};
 use crate::games::Land;
-use crate::pipeline::job::quote;
 use crate::pipeline::workloads::nimbers::Nimbers;
 use crate::search::nimber::MOST_NIMBER;
+use crate::text::quote;
 
 /// These two bound what a work unit has to carry.
 pub const MOST_MARKS: usize = 64;

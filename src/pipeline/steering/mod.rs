@@ -4,7 +4,6 @@
 //! add orders to a [`log`], whose replay gives the [`Marks`] in force. The run's [`Helm`] follows
 //! them, and leaves a [`View`] of its search for whoever watches.
 
-mod files;
 mod foci;
 mod helm;
 mod hints;

@@ -5,14 +5,15 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::files::{self, Stamp};
 use super::log::{self, Action, Entry, Source};
 use super::marks::{self, Mark, Marks};
 use crate::games::Land;
-use crate::pipeline::job::{JobError, quote};
+use crate::pipeline::job::JobError;
 use crate::pipeline::workloads::nimbers::Nimbers;
 use crate::pipeline::{RunError, Target, Workload};
 use crate::search::method::Method;
+use crate::store::files::{self, Stamp};
+use crate::text::quote;
 
 const TALLY: &str = "steered.json";
 const MOST_TALLY_BYTES: usize = 1 << 20;

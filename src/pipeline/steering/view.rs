@@ -9,8 +9,9 @@ use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
-use super::files;
 use crate::games::Nimber;
+use crate::search::machine;
+use crate::store::files;
 
 const FILE: &str = "view.json";
 const MOST_BYTES: usize = 16 << 20;
@@ -100,7 +101,7 @@ impl View {
     }
 
     pub fn age(&self) -> Duration {
-        Duration::try_from_secs_f64(files::clock() - self.time).unwrap_or_default()
+        Duration::try_from_secs_f64(machine::clock() - self.time).unwrap_or_default()
     }
 
     pub fn level(&self, place: &Place) -> Option<&Level> {

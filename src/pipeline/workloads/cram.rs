@@ -5,10 +5,11 @@ use std::sync::Arc;
 use super::Entry;
 use super::nimbers::{Impartial, Nimbers, Presentation};
 use crate::games::cram::{Cram, rectangle_sides, rectangles};
-use crate::pipeline::job::{JobError, Spec, quote};
+use crate::pipeline::job::{JobError, Spec};
 use crate::pipeline::workload::Grid;
 use crate::pipeline::{Column, Row, Workload};
 use crate::search::method::Method;
+use crate::text::quote;
 
 pub const ENTRY: Entry =
     Entry { game: "cram", keys: &["boards", "positions", "nimber", "misere"], build };

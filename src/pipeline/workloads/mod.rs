@@ -11,7 +11,8 @@ mod typed;
 use std::path::Path;
 
 use super::Workload;
-use super::job::{JobError, Spec, unknown};
+use super::job::{JobError, Spec};
+use crate::text::unknown;
 
 pub use typed::typed_position;
 

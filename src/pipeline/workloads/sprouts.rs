@@ -1,6 +1,5 @@
 //! Sprouts jobs: their targets, and rows that set each outcome beside the conjecture.
 
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use serde_json::json;
@@ -11,9 +10,10 @@ use super::surfaces::{OnSurfaces, needs_surfaces, on_surface, surface_list};
 use crate::games::sprouts::{MOST_SPOTS, Sprouts};
 use crate::games::surfaces::{Surface, Surfaces};
 use crate::games::{Game, Outcome};
-use crate::pipeline::job::{JobError, Spec, quote};
+use crate::pipeline::job::{JobError, Spec};
 use crate::pipeline::{Column, Row, Workload};
 use crate::search::method::Method;
+use crate::text::spots::spot_counts;
 
 pub const ENTRY: Entry = Entry {
     game: "sprouts",
@@ -30,7 +30,8 @@ fn build(spec: &Spec) -> Result<Box<dyn Workload>, JobError> {
     let mut job = without_targets(curved, spec)?;
     let mut counts = Vec::new();
     for list in spec.texts("spots")? {
-        counts.extend(spot_counts(&list).map_err(|cause| JobError::at("spots", cause))?);
+        counts
+            .extend(spot_counts(&list, MOST_SPOTS).map_err(|cause| JobError::at("spots", cause))?);
     }
     for surface in surfaces {
         let starts = counts.iter().cloned().flatten().map(|spots| ("spots", start(spots)));
@@ -87,33 +88,6 @@ pub fn spots_of(position: &str) -> Option<u32> {
     position.strip_prefix("0*")?.parse().ok()
 }
 
-/// Whether a word of the command line is meant as spot counts and not as a position.
-pub fn means_spot_counts(word: &str) -> bool {
-    let numeric = word.chars().all(|sign| sign.is_ascii_digit() || " .,;-=".contains(sign));
-    numeric && (!word.contains('.') || word.contains("..") || word.contains(','))
-}
-
-/// Reads a list such as `1..32,47`. Both ends of a range are included.
-pub fn spot_counts(list: &str) -> Result<Vec<RangeInclusive<u32>>, String> {
-    let form = || format!("{} is not a list of spot counts like 12 or 1..32,47", quote(list));
-    let count = |text: &str| match (text.trim(), text.trim().parse()) {
-        (_, Ok(spots @ 1..=MOST_SPOTS)) => Ok(spots),
-        (text, _) if !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit()) => {
-            Err(format!("{}: a spot count is from 1 to {MOST_SPOTS}", quote(text)))
-        }
-        _ => Err(form()),
-    };
-    let range = |item: &str| {
-        let ends = ["..=", "...", "..", "-"].iter().find_map(|between| item.split_once(between));
-        let (first, last) = ends.unwrap_or((item, item));
-        match (count(first)?, count(last)?) {
-            (first, last) if first <= last => Ok(first..=last),
-            (first, last) => Err(format!("{first}..{last} runs backwards: write {last}..{first}")),
-        }
-    };
-    list.trim().trim_end_matches([',', ';']).split([',', ';']).map(range).collect()
-}
-
 struct OnThePlane {
     misere: bool,
 }
@@ -152,22 +126,5 @@ impl Presentation for OnThePlane {
         row.insert("spots".into(), spots.into());
         row.insert("predicted".into(), predicted.into());
         row.insert("agrees".into(), agrees.into());
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn spot_counts_are_read_as_typed() {
-        for list in ["1..3,47", " 1 .. 3 ; 47 ", "1-3,47,", "1..=3,47"] {
-            assert!(means_spot_counts(list));
-            assert_eq!(spot_counts(list), Ok(vec![1..=3, 47..=47]), "{list}");
-        }
-        for list in ["", "0", "9..3", "1..", "..3", "1,,2", "1..2..3", "-1", "1 2", "99999999999"] {
-            assert!(means_spot_counts(list) && spot_counts(list).is_err(), "{list}");
-        }
-        assert!(!["1.2", "12!", "0*3", "22+1"].into_iter().any(means_spot_counts));
     }
 }

@@ -5,9 +5,9 @@ use super::sprouts::{spots_of, start};
 use crate::games::Game;
 use crate::games::sprouts::Sprouts;
 use crate::games::surfaces::{Surface, Surfaces};
-use crate::pipeline::job::quote;
 use crate::pipeline::workload::{DIFFERS, Grid};
 use crate::pipeline::{Column, Row};
+use crate::text::quote;
 
 const MOST_SURFACES: u32 = 10_000;
 

@@ -1,10 +1,12 @@
 //! One position of a job's game, as a person types it.
 
-use super::sprouts::{self, means_spot_counts, spot_counts, start};
+use super::sprouts::{self, start};
 use super::surfaces::start_of;
+use crate::games::sprouts::MOST_SPOTS;
 use crate::pipeline::Target;
-use crate::pipeline::job::{JobError, quote};
-use crate::text::plain_punctuation;
+use crate::pipeline::job::JobError;
+use crate::text::spots::{means_spot_counts, spot_counts};
+use crate::text::{plain_punctuation, quote};
 
 /// In Sprouts, digits alone are a spot count, on the surface of the `targets` if they have one.
 pub fn typed_position(game: &str, targets: &[Target], word: &str) -> Result<String, JobError> {
@@ -13,7 +15,7 @@ pub fn typed_position(game: &str, targets: &[Target], word: &str) -> Result<Stri
     if game != sprouts::ENTRY.game || !means_spot_counts(word) {
         return Ok(word.to_string());
     }
-    let counts = spot_counts(word).map_err(JobError::new)?;
+    let counts = spot_counts(word, MOST_SPOTS).map_err(JobError::new)?;
     let [spots] = counts.into_iter().flatten().take(2).collect::<Vec<_>>()[..] else {
         return Err(JobError::new(format!("{}: give one position, not a range", quote(word))));
     };

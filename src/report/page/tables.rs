@@ -1,14 +1,12 @@
 //! The tables of the page. Each scrolls sideways by itself where the screen is narrow.
 
-use std::time::Duration;
-
 use serde_json::Value;
 
 use crate::pipeline::{DIFFERENT, Row};
 use crate::report::grid::{Folded, MARK, UNKNOWN};
 use crate::report::markup::{escape, grouped, is_whole_number};
 use crate::report::{Run, Table, level_table};
-use crate::text::units::duration;
+use crate::text::units::seconds;
 
 /// A job may have a million targets, which no browser shows well.
 const MOST_ROWS: usize = 5_000;
@@ -45,7 +43,7 @@ pub fn overview(tables: &[Table], runs: &[Run]) -> String {
             Cell { content: format!(r##"<a href="#game-{section}">{rules}</a>"##), class: "" },
             Cell::new(run.state(), ""),
             Cell::number(format!("{} of {}", grouped(all - open), grouped(all))),
-            Cell::number(duration(Duration::try_from_secs_f64(last.seconds).unwrap_or_default())),
+            Cell::number(seconds(last.seconds)),
             Cell::number(last.expansions),
             workload.nimbers().map(|_| Cell::number(run.saved.fact_count)).unwrap_or_default(),
         ]

@@ -5,10 +5,12 @@ mod solve;
 mod tree;
 
 use crate::cli::{Done, Failure, Output};
+use crate::games::sprouts::MOST_SPOTS;
 use crate::games::surfaces::Surface;
-use crate::pipeline::workloads::sprouts::{means_spot_counts, spot_counts, start};
+use crate::pipeline::workloads::sprouts::start;
 use crate::pipeline::workloads::surfaces::on_surface;
 use crate::text::plain_punctuation;
+use crate::text::spots::{means_spot_counts, spot_counts};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -31,7 +33,7 @@ impl Command {
 fn positions(word: &str) -> Result<Vec<String>, Failure> {
     let word = plain_punctuation(word);
     if means_spot_counts(&word) {
-        let counts = spot_counts(&word).map_err(|cause| {
+        let counts = spot_counts(&word, MOST_SPOTS).map_err(|cause| {
             let digits =
                 !word.is_empty() && word.bytes().all(|digit| (b'0'..=b'2').contains(&digit));
             let hint = if digits { ". A position of digits alone ends in '!'" } else { "" };

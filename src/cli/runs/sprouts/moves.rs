@@ -10,8 +10,9 @@ use crate::cli::options::{SearchOptions, room};
 use crate::cli::{Done, Failure, Output};
 use crate::games::surfaces::{Surface, Surfaces};
 use crate::games::{Children, Game, Land};
-use crate::pipeline::job::{Job, Spec, quote};
+use crate::pipeline::job::{Job, Spec};
 use crate::pipeline::workloads::surfaces::rules_for;
+use crate::text::quote;
 
 /// List the distinct positions that one move reaches
 #[derive(clap::Args)]

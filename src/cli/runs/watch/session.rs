@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
-use super::super::report::open;
+use super::super::folder::open;
 use super::super::steer::confirmation;
 use super::cursor::Cursor;
 use crate::cli::Failure;

@@ -13,11 +13,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::games::{Game, Land, Nimber, Outcome};
-use crate::pipeline::job::quote;
 use crate::pipeline::workload::{Engine, Plan};
 use crate::pipeline::{Finding, Row, RunError, Target};
 use crate::search::method::Method;
 use crate::search::misere::{MOST_LANDS, Misere};
+use crate::text::quote;
 
 pub use job::{Impartial, Presentation};
 pub use steering::couple_asked;

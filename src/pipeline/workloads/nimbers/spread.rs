@@ -11,12 +11,12 @@ use super::steering::is_limit;
 use super::{Answer, Ask};
 use crate::games::{Nimber, Outcome};
 use crate::pipeline::RunError;
-use crate::pipeline::job::quote;
 use crate::pipeline::spread::{Crew, Divider, Share, Spread, Taken};
 use crate::pipeline::transport::{Reply, Unit};
 use crate::search::nimber::split::{self, Caution, Sketch, Split, Splitter, Terms};
 use crate::search::nimber::{Couple, Hint, MOST_NIMBER, ProofNumbers, Table};
 use crate::store::{Frame, HintRecord, Kind, NimberRecord, codec};
+use crate::text::quote;
 
 /// An outline is cut off at this many bytes.
 const OUTLINE_BYTES: usize = 96 << 10;

@@ -14,10 +14,11 @@ use serde_json::Value;
 
 use super::Entry;
 use crate::games::peg::{Board, Finish, Hole, Lattice, Named, Problem, Puzzle};
-use crate::pipeline::job::{JobError, Spec, unknown};
+use crate::pipeline::job::{JobError, Spec};
 use crate::pipeline::workload::Resources;
 use crate::pipeline::{RunError, Workload};
 use crate::search::peg::{Means, PegError, Spill};
+use crate::text::unknown;
 use statement::Statement;
 
 const KEYS: &[&str] =

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use crate::games::peg::drawing::{self, Drawing, Legend, Purpose};
 use crate::games::peg::{Board, Finish, Hole, Lattice, Named, Problem};
-use crate::pipeline::job::{JobError, quote};
-use crate::text::{plain_punctuation, read_text};
+use crate::pipeline::job::JobError;
+use crate::text::{plain_punctuation, quote, read_text};
 
 const MOST_DRAWING_BYTES: usize = 1 << 20;
 

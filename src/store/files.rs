@@ -9,11 +9,6 @@ use std::time::SystemTime;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-/// Seconds since 1970.
-pub fn clock() -> f64 {
-    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64()
-}
-
 /// Changes when the file does.
 pub type Stamp = Option<(u64, SystemTime)>;
 

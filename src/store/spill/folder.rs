@@ -1,90 +1,22 @@
-//! Files for the levels of a peg search: a nameless one for a search that is not saved, and a
-//! folder that also holds the checkpoint of a count. `docs/peg.md` describes the folder.
+//! The levels of a saved count, with its checkpoint. `docs/formats.md` describes the folder.
 
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use parking_lot::{Mutex, RwLock};
 
-use super::StoreError;
+use super::{CHUNK, read_words, write_words};
 use crate::search::peg::{Receipt, SavedCount, Spill};
+use crate::store::StoreError;
 
 const STATE: &str = "state";
 const FIRST_WORD: &str = "sprig-peg-count";
 const FORMAT: u32 = 1;
 const MOST_OPEN_FILES: usize = 200;
-/// Words are converted and checked this many at a time.
-const CHUNK: usize = 1 << 15;
-
-/// Writes words with their lowest byte first, from the word `start` on. Gives their checksum.
-fn write_words(file: &File, start: u64, words: &[u64]) -> io::Result<u32> {
-    let mut checksum = crc32fast::Hasher::new();
-    for (chunk, at) in words.chunks(CHUNK).zip((start..).step_by(CHUNK)) {
-        let ordered: Vec<u64> = chunk.iter().map(|word| word.to_le()).collect();
-        checksum.update(bytemuck::cast_slice(&ordered));
-        file.write_all_at(bytemuck::cast_slice(&ordered), 8 * at)?;
-    }
-    Ok(checksum.finalize())
-}
-
-fn read_words(file: &File, start: u64, words: &mut [u64]) -> io::Result<()> {
-    file.read_exact_at(bytemuck::cast_slice_mut(words), 8 * start)?;
-    words.iter_mut().for_each(|word| *word = u64::from_le(*word));
-    Ok(())
-}
-
-/// One file in the temporary folder, made when first needed. It has no name, so it is gone
-/// however the process ends. A receipt's number is the word at which its segment starts.
-#[derive(Default)]
-pub struct ScratchSpill {
-    file: OnceLock<File>,
-    end: AtomicU64,
-}
-
-impl ScratchSpill {
-    fn file(&self) -> io::Result<&File> {
-        if let Some(file) = self.file.get() {
-            return Ok(file);
-        }
-        let file = tempfile::tempfile()?;
-        Ok(self.file.get_or_init(|| file))
-    }
-}
-
-impl Spill for ScratchSpill {
-    fn write(&self, words: &[u64]) -> io::Result<Receipt> {
-        let length = words.len() as u64;
-        let number = self.end.fetch_add(length, Ordering::Relaxed);
-        let checksum = self.file().and_then(|file| write_words(file, number, words));
-        let checksum = checksum.map_err(|error| {
-            let folder = std::env::temp_dir();
-            io::Error::other(format!(
-                "cannot spill to {}: {error}. Give more --memory, or set TMPDIR to a larger disk",
-                folder.display()
-            ))
-        })?;
-        Ok(Receipt { number, words: length, checksum })
-    }
-
-    fn read(&self, receipt: Receipt, offset: u64, words: &mut [u64]) -> io::Result<()> {
-        read_words(self.file()?, receipt.number + offset, words)
-    }
-
-    /// Where holes cannot be punched, the room comes back when the search ends.
-    fn release(&self, _receipt: Receipt) {
-        #[cfg(target_os = "linux")]
-        if let Some(file) = self.file.get() {
-            use rustix::fs::{FallocateFlags, fallocate};
-            let mode = FallocateFlags::PUNCH_HOLE | FallocateFlags::KEEP_SIZE;
-            let _ = fallocate(file, mode, 8 * _receipt.number, 8 * _receipt.words);
-        }
-    }
-}
 
 /// A file for each segment, and a state that names those of the last checkpoint. They stay until
 /// a later state is safely in its place. The run folder's lock keeps other processes out.
