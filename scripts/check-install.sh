@@ -22,7 +22,7 @@ first_steps() (
     $sprig run sprouts.toml --json >rows
     good=$(grep '"agrees":true' rows | grep -c '"proof_checked":true' || true)
     ((good == 20)) || { echo "error: $1: $good of 20 rows agree and are proved" >&2 && exit 1; }
-    $sprig check results/sprouts/proofs/20.spr 20
+    $sprig check results/sprouts 1..20
     $sprig report results/sprouts --to report.html
     grep -q 'Solved: <b>20 of 20</b>' report.html
     $sprig man | grep '^.TH SPRIG' >/dev/null

@@ -98,3 +98,38 @@ fn the_game_and_the_convention_are_told_from_the_file() {
         scratch.run(&["check", "one.spr"], 1);
     }
 }
+
+#[test]
+fn several_files_settle_the_targets_between_them() {
+    let (scratch, three) = (Scratch::new(), shipped("3.spr"));
+    scratch.write("two.SPR", TWO_SPOTS);
+    assert_eq!(claims(&scratch.json(&["check", &three, "2;3", "two.SPR"], 0)), ["loss", "win"]);
+    let refusal = scratch.run(&["check", &three, "two.SPR", "9"], 1).stderr;
+    assert!(refusal.contains("none of the 2 files settles 0*9"), "{refusal}");
+
+    scratch.write("false.spr", "[Positions+Nimber]\n22 0\n");
+    let lines = scratch.json(&["check", "two.SPR", "false.spr", &three, "2"], 1);
+    assert_eq!(claims(&lines), ["unknown"]);
+    assert!(lines[0]["error"].as_str().unwrap().starts_with("false.spr, line 2"));
+
+    scratch.write("misere.spr", "[WinLoss_Misere:Losing_Position]\nAB|AB\n");
+    assert!(scratch.run(&["check", "two.SPR", "misere.spr"], 2).stderr.contains("apart"));
+    scratch.write("two.txt", TWO_SPOTS);
+    assert!(scratch.run(&["check", &three, "two.txt"], 2).stderr.contains("*.spr"));
+}
+
+#[test]
+fn a_run_folder_stands_for_its_proofs() {
+    let scratch = Scratch::new();
+    scratch.run(&["sprouts", "solve", "1..4", "--out", "run"], 0);
+    assert!(scratch.run(&["check", "run"], 2).stderr.contains("sprig prove run --to"));
+    let refusal = scratch.run(&["sprouts", "solve", "5", "--import", "run"], 2).stderr;
+    assert!(refusal.contains("run is a folder"), "{refusal}");
+
+    scratch.write("job.toml", "game = 'sprouts'\nspots = '1..4'\nprove = true");
+    scratch.run(&["run", "job.toml", "--out", "run"], 0);
+    for folder in ["run", "run/proofs"] {
+        assert_eq!(claims(&scratch.json(&["check", folder], 0)), ["loss", "loss", "win", "win"]);
+    }
+    scratch.run(&["check", "run", "1..5"], 1);
+}

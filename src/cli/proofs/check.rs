@@ -1,24 +1,27 @@
 //! `sprig check`.
 
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
 use super::meter::Meter;
 use super::targets;
 use crate::cli::options::{parse_memory, room};
-use crate::cli::output::note;
+use crate::cli::output::{note, shell_word};
 use crate::cli::{Done, Failure, Output};
+use crate::pipeline::proofs::FOLDER;
 use crate::proof::check::{Certificate, Claim, Flaw};
 use crate::store::spr::Kind;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A proof or a table of nimbers from sprig, GLOP or SPOTS
+    /// A proof or a table of nimbers from sprig, GLOP or SPOTS, or a run folder with proofs
     #[arg(value_name = "FILE.spr")]
     file: PathBuf,
 
-    /// What the file must settle: 12, 1..20, 5x5 or a position [default: list what it settles]
+    /// What must be settled: 12, 1..20, 5x5 or a position [default: list what is]. A word that
+    /// ends in .spr is a further file
     #[arg(value_name = "TARGET")]
     targets: Vec<String>,
 
@@ -35,34 +38,59 @@ pub struct Arguments {
     memory: Option<u64>,
 }
 
+/// What the files so far have shown. Each is checked alone, and any of them may settle a target.
+#[derive(Default)]
+struct Verdict {
+    positions: usize,
+    claims: Vec<(String, Option<Claim>)>,
+    /// The convention of the files.
+    play: Option<&'static str>,
+}
+
 pub fn run(arguments: Arguments, output: &mut Output) -> Result<Done, Failure> {
     let room = room(arguments.memory, arguments.threads)?;
     use_threads(room.threads.try_into().ok());
-    let targets = targets::positions(&arguments.targets, arguments.surface.unwrap_or(0))?;
+    let (more, words): (Vec<String>, _) =
+        arguments.targets.into_iter().partition(|word| is_spr(Path::new(word)));
+    let files = [files(&arguments.file)?, more.iter().map(PathBuf::from).collect()].concat();
+    let targets = targets::positions(&words, arguments.surface.unwrap_or(0))?;
     let example = targets.first().map_or("", |it| it);
-    let certificate = Certificate::open(&arguments.file, example, room.tables)?;
-    let mut claims = Vec::new();
-    for target in &targets {
-        let bad = |cause| Failure::BadInput(format!("the target {target:.80}: {cause}"));
-        claims.push((target.clone(), certificate.settle(target).map_err(bad)?));
-    }
-    let flaw = verify(&certificate).err();
-    if flaw.is_some() {
-        claims.iter_mut().for_each(|(_, claim)| *claim = None);
-    } else if targets.is_empty() {
-        for start in certificate.start_positions(arguments.surface) {
-            let claim = certificate.settle(&start).ok().flatten();
-            claims.extend(claim.map(|claim| (start, Some(claim))));
+    let claims = targets.iter().map(|target| (target.clone(), None)).collect();
+    let (mut verdict, mut flaw) = (Verdict { claims, ..Verdict::default() }, None);
+    for path in &files {
+        let (certificate, file) = (Certificate::open(path, example, room.tables)?, path.display());
+        let play = if certificate.kind() == Kind::Nimbers { "normal" } else { "misère" };
+        if let Some(other) = verdict.play.replace(play).filter(|&other| other != play) {
+            return Err(Failure::BadInput(format!(
+                "{file} is of {play} play, and the files before it of {other} play: check them apart"
+            )));
+        }
+        verdict.positions += certificate.entries().len();
+        if !targets.is_empty() {
+            verdict.settle_targets(&certificate)?;
+        }
+        if let Err(cause) = verify(&certificate) {
+            flaw = Some(format!("{file}, {cause}"));
+            verdict.claims.iter_mut().for_each(|(_, claim)| *claim = None);
+            break;
+        } else if targets.is_empty() {
+            verdict.list_starts(&certificate, arguments.surface);
+        }
+        if !output.json {
+            let positions = certificate.entries().len();
+            output.line(format_args!("{file}: all {positions} positions hold, in {play} play"))?;
+            output.flush()?;
         }
     }
-    let file = arguments.file.display();
+
+    let Verdict { positions, claims, .. } = verdict;
     let unsettled: Vec<&str> = claims.iter().filter(|it| it.1.is_none()).map(|it| &*it.0).collect();
-    let error = match &flaw {
-        Some(flaw) => Some(format!("{file}, {flaw}")),
-        None if unsettled.is_empty() => None,
-        None => Some(format!("{file} does not settle {}", unsettled.join(", "))),
+    let error = match (&flaw, &files[..]) {
+        (Some(flaw), _) => Some(flaw.clone()),
+        _ if unsettled.is_empty() => None,
+        (_, [file]) => Some(format!("{} does not settle {}", file.display(), unsettled.join(", "))),
+        _ => Some(format!("none of the {} files settles {}", files.len(), unsettled.join(", "))),
     };
-    let (positions, misere) = (certificate.entries().len(), certificate.kind() != Kind::Nimbers);
     if output.json {
         let claim = |(target, claim): &(String, Option<Claim>)| match claim {
             Some(claim) => json!({"target": target, "outcome": claim.outcome}),
@@ -75,8 +103,6 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Done, Failure> {
         }
         output.object(&line)?;
     } else if flaw.is_none() {
-        let play = if misere { "misère" } else { "normal" };
-        output.line(format_args!("{file}: all {positions} positions hold, in {play} play"))?;
         let width = claims.iter().map(|(target, _)| target.len()).max().unwrap_or(0).min(40);
         for (target, claim) in &claims {
             output.line(format_args!("{target:width$}  {}", describe(*claim)))?;
@@ -87,6 +113,60 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Done, Failure> {
         note(format_args!("error: {error}"));
         Done::Refuted
     }))
+}
+
+impl Verdict {
+    fn settle_targets(&mut self, certificate: &Certificate) -> Result<(), Failure> {
+        for (target, claim) in &mut self.claims {
+            let bad = |cause| match Path::new(target).exists() {
+                true => targets::bad(target, "after the first, only files named *.spr are checked"),
+                false => targets::bad(target, cause),
+            };
+            *claim = fuller(*claim, certificate.settle(target).map_err(bad)?);
+        }
+        Ok(())
+    }
+
+    fn list_starts(&mut self, certificate: &Certificate, surface: Option<i32>) {
+        for start in certificate.start_positions(surface) {
+            let Ok(claim @ Some(_)) = certificate.settle(&start) else { continue };
+            match self.claims.iter_mut().find(|(known, _)| *known == start) {
+                Some((_, known)) => *known = fuller(*known, claim),
+                None => self.claims.push((start, claim)),
+            }
+        }
+    }
+}
+
+/// Of two claims on one position, the one that says more.
+fn fuller(one: Option<Claim>, other: Option<Claim>) -> Option<Claim> {
+    one.into_iter().chain(other).max_by_key(|claim| claim.nimber.is_some())
+}
+
+fn is_spr(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("spr"))
+}
+
+/// The file itself, or the proofs of a run folder, or the `.spr` files of any other folder.
+fn files(path: &Path) -> Result<Vec<PathBuf>, Failure> {
+    if path == Path::new("-") || !path.is_dir() {
+        return Ok(vec![path.into()]);
+    }
+    let folder = Some(path.join(FOLDER)).filter(|proofs| proofs.is_dir()).unwrap_or(path.into());
+    let list = || folder.read_dir()?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>();
+    let mut files = list()
+        .map_err(|error| Failure::BadInput(format!("cannot read {}: {error}", folder.display())))?;
+    files.retain(|file| is_spr(file));
+    // 9.spr comes before 10.spr.
+    files.sort_by_key(|file| (file.as_os_str().len(), file.clone()));
+    if files.is_empty() {
+        return Err(Failure::BadInput(format!(
+            "{} has no .spr files. To prove and check a run: sprig prove {} --to proof.spr",
+            path.display(),
+            shell_word(path)
+        )));
+    }
+    Ok(files)
 }
 
 /// Sets how many threads check a proof.
@@ -103,7 +183,7 @@ pub fn verify(certificate: &Certificate) -> Result<(), Flaw> {
     certificate.verify(&|| meter.tick())
 }
 
-pub fn describe(claim: Option<Claim>) -> String {
+fn describe(claim: Option<Claim>) -> String {
     match claim {
         Some(Claim { outcome, nimber: Some(nimber) }) => format!("{outcome:4}  nimber {nimber}"),
         Some(Claim { outcome, nimber: None }) => outcome.to_string(),

@@ -15,8 +15,10 @@ use crate::pipeline::proofs::Source;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Verify a .spr proof from the rules of the game alone
-    #[command(after_help = "Example:\n  sprig check proof.spr 1..11")]
+    /// Verify .spr proofs from the rules of the game alone
+    #[command(
+        after_help = "Examples:\n  sprig check proof.spr 1..11\n  sprig check results/sprouts"
+    )]
     Check(check::Arguments),
     /// Write a small proof of a run's results, and check it
     ///

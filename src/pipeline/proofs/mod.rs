@@ -8,7 +8,7 @@ mod spool;
 
 pub use import::Imports;
 pub use merge::merge;
-pub use rows::{CHECKED, POSITIONS, prove_rows, save};
+pub use rows::{CHECKED, FOLDER, POSITIONS, prove_rows, save};
 pub use source::Source;
 
 use super::RunError;
