@@ -89,6 +89,7 @@ fn moves_lists_each_child_once() {
     let has = |nimber: u64| rows.iter().any(|row| row["nimber"] == nimber);
     assert!(has(0) && !has(1));
     assert!(scratch.json(&["sprouts", "moves", "!", "--values"], 0).is_empty());
+    assert!(scratch.json(&["sprouts", "moves", "9", "--time", "0s"], 3).is_empty());
 }
 
 #[test]

@@ -1,12 +1,14 @@
 //! `sprig sprouts moves`
 
 use std::collections::BTreeSet;
+use std::time::Instant;
 
 use serde_json::json;
 
 use super::super::launch::RunOptions;
 use super::super::positions;
 use crate::cli::options::{SearchOptions, room};
+use crate::cli::output::note;
 use crate::cli::{Done, Failure, Output};
 use crate::games::surfaces::{Surface, Surfaces};
 use crate::games::{Children, Game, Land};
@@ -45,11 +47,20 @@ impl Moves {
         // A target of a search is held several times, and the search needs room too.
         let share = if self.values { 16 } else { 1 };
         let room = room(self.search.memory, Some(1))?.tables / share;
-        let Some(children) = children(game, &lands, room) else {
-            let position = quote(&position);
-            return Err(Failure::Failed(format!(
-                "the children of {position} do not fit in memory: give a larger --memory"
-            )));
+        let start = Instant::now();
+        let is_late = || self.search.time.is_some_and(|time| start.elapsed() >= time);
+        let children = match children(game, &lands, room, &is_late) {
+            Ok(children) => children,
+            Err(Cut::Late) => {
+                note("Stopped before all moves were listed");
+                return Ok(Done::Stopped);
+            }
+            Err(Cut::Full) => {
+                let position = quote(&position);
+                return Err(Failure::Failed(format!(
+                    "the children of {position} do not fit in memory: give a larger --memory"
+                )));
+            }
         };
         if !self.values || children.is_empty() {
             for child in children {
@@ -65,7 +76,9 @@ impl Moves {
         let spec = Spec::default().with("positions", children).with("nimber", true);
         let job = Job::unnamed("sprouts", spec.with("misere", self.misere));
         let workload = job.workload()?;
-        RunOptions::from(self.search).launch_with(job, workload, None, output, |table, output| {
+        let time = self.search.time.map(|time| time.saturating_sub(start.elapsed()));
+        let options = RunOptions::from(SearchOptions { time, ..self.search });
+        options.launch_with(job, workload, None, output, |table, output| {
             table.rows().try_for_each(|row| {
                 let (position, nimber) =
                     (row["target"].as_str().unwrap_or_default(), &row["nimber"]);
@@ -79,11 +92,27 @@ impl Moves {
     }
 }
 
-/// The distinct children of a sum, written out: a move in one land, beside all the others. None if
-/// they take more than `room` bytes.
-fn children(game: &dyn Game, lands: &[Land], room: u64) -> Option<Vec<String>> {
+/// Why the children are not all listed.
+enum Cut {
+    Full,
+    Late,
+}
+
+/// The distinct children of a sum, written out in at most `room` bytes: a move in one land, beside
+/// all the others.
+fn children(
+    game: &dyn Game,
+    lands: &[Land],
+    room: u64,
+    is_late: &dyn Fn() -> bool,
+) -> Result<Vec<String>, Cut> {
     /// What a list, a land or a text takes beside its bytes.
     const OVERHEAD: usize = 56;
+    let check = |bytes| match bytes > room {
+        true => Err(Cut::Full),
+        false if is_late() => Err(Cut::Late),
+        false => Ok(()),
+    };
     let (mut sums, mut bytes) = (BTreeSet::new(), 0);
     for (index, land) in lands.iter().enumerate() {
         game.moves_until(land, &mut Children::default(), &mut |part| {
@@ -93,16 +122,18 @@ fn children(game: &dyn Game, lands: &[Land], room: u64) -> Option<Vec<String>> {
                 let size = OVERHEAD + sum.iter().map(|land| OVERHEAD + land.len()).sum::<usize>();
                 bytes += if sums.insert(sum) { size as u64 } else { 0 };
             }
-            bytes > room
+            check(bytes).is_err()
         });
+        check(bytes)?;
     }
     let mut texts = Vec::new();
     for sum in sums {
         let text = game.write_sum(&sum);
         bytes += (OVERHEAD + text.capacity()) as u64;
-        texts.push((bytes <= room).then_some(text)?);
+        check(bytes)?;
+        texts.push(text);
     }
     texts.sort();
     texts.dedup();
-    Some(texts)
+    Ok(texts)
 }
