@@ -71,6 +71,9 @@ pub trait Workload: Send + Sync {
     /// The cells of those columns, and any further keys for `--json`.
     fn row(&self, target: &Target, finding: &Finding) -> Row;
 
+    /// Changes the cells of a row that people would find hard to read. Scripts get them unchanged.
+    fn reword(&self, _row: &mut Row) {}
+
     /// Why its work cannot be sent to other machines, if it cannot.
     fn stays_local(&self) -> Option<&str> {
         None

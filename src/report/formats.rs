@@ -83,7 +83,7 @@ impl Format {
         let titles = self.line(columns.iter().map(|shown| shown.pad(shown.column.title)));
         let head: Vec<String> = top.into_iter().chain(once(titles)).chain(rule).collect();
         let seam: Vec<String> = bottom.iter().chain(&head).cloned().collect();
-        let rows = table.rows().enumerate().flat_map(move |(index, row)| {
+        let rows = table.reworded_rows().enumerate().flat_map(move |(index, row)| {
             let full = self == Format::Latex && index > 0 && index % LATEX_ROWS == 0;
             let cells = columns.iter().map(|shown| shown.pad(&self.cell(&row, shown.column)));
             full.then(|| seam.clone()).into_iter().flatten().chain([self.line(cells)])
@@ -118,7 +118,7 @@ impl Format {
         /// One long cell must not stretch every row.
         const WIDEST: usize = 48;
         let mut columns: Vec<Option<Shown>> = table.columns.iter().map(|_| None).collect();
-        for row in table.rows() {
+        for row in table.reworded_rows() {
             for (&column, shown) in table.columns.iter().zip(&mut columns) {
                 let Some(value) = row.get(column.key).filter(|value| !value.is_null()) else {
                     continue;

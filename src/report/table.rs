@@ -78,6 +78,14 @@ impl<'a> Table<'a> {
         Some(workload.row(&Target { name, size: 0 }, &Finding::default()))
     }
 
+    /// The rows as people read them.
+    pub(super) fn reworded_rows(&self) -> impl Iterator<Item = Row> {
+        self.rows().zip(&self.targets).map(|(mut row, (workload, _))| {
+            workload.reword(&mut row);
+            row
+        })
+    }
+
     pub fn rows(&self) -> impl Iterator<Item = Row> {
         self.targets.iter().map(|(workload, target)| {
             let finding = self.ledger.finding(&target.name);

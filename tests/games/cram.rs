@@ -94,3 +94,28 @@ fn a_job_reports_rows_against_columns_and_proves_each_board() {
     assert_eq!(solve(&scratch, "report run", "proof_checked"), "true true true true true");
     assert_eq!(claims(&scratch, "check run/proofs/4x5.spr 4x5 ...../...../...../....."), "win win");
 }
+
+#[test]
+fn people_are_shown_the_cells_of_a_move_that_wins() {
+    let scratch = Scratch::new();
+    for (board, flags) in [
+        ("...../...../.....", ""),
+        (".../.../.../.../...", ""),
+        ("#.#/#../###", " --nimber"),
+        ("../..+#./#.", ""),
+        ("....", " --misere"),
+    ] {
+        let table = scratch.run(&words(&format!("cram solve {board}{flags}")), 0).stdout;
+        let row = &squeezed(&table)[1];
+        let domino = row.split(' ').find(|word| word.contains('-')).expect(row);
+        let start = if row.contains("on board 2") { board.find('+').unwrap() + 1 } else { 0 };
+        let (mut after, line) = (board.to_string(), board[start..].find('/').unwrap_or(0) + 1);
+        for cell in domino.split('-').map(str::as_bytes) {
+            let at = start + usize::from(cell[0] - b'a') + line * usize::from(cell[1] - b'1');
+            assert_eq!(&after[at..=at], ".", "{row}");
+            after.replace_range(at..=at, "#");
+        }
+        assert_eq!(solve(&scratch, &format!("cram solve {after}{flags}"), "outcome"), "loss");
+    }
+    assert!(solve(&scratch, "cram solve 2x3", "winning_move").ends_with('F'));
+}

@@ -4,11 +4,14 @@
 //! Nothing else is identified, so these rules serve normal and misère play alike.
 
 mod board;
+mod domino;
+mod grid;
 mod notation;
 #[cfg(test)]
 pub mod tests;
 
 pub use board::Board;
+pub use domino::{Domino, domino_between};
 pub use notation::{drawn_row, rectangle_sides, rectangles};
 
 use super::{Children, Game, Guess, Land, PositionError};

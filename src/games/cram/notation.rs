@@ -4,6 +4,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::grid::Grid;
 use super::{Board, MOST_CELLS};
 use crate::games::{Land, PositionError};
 
@@ -96,18 +97,26 @@ pub fn drawn_row(line: &str) -> Option<String> {
 }
 
 pub(super) fn parse(text: &str) -> Result<Vec<Land>, PositionError> {
-    let signs: Vec<Sign> = (1..).zip(text.chars()).collect();
     let mut lands = Vec::new();
-    if text.trim() == "!" {
-        return Ok(lands);
-    }
-    let mut column = 1;
-    for term in signs.split(|&(_, sign)| sign == '+') {
-        read_board(term, column)?.split(column, &mut lands)?;
-        column += term.len() + 1;
-    }
+    for_each_board(text, |grid, column| grid.split(column, &mut lands))?;
     lands.sort();
     Ok(lands)
+}
+
+/// Visits the boards of a sum, each with its column in the text.
+pub(super) fn for_each_board(
+    text: &str,
+    mut visit: impl FnMut(Grid, usize) -> Result<(), PositionError>,
+) -> Result<(), PositionError> {
+    if text.trim() == "!" {
+        return Ok(());
+    }
+    let (signs, mut column): (Vec<Sign>, _) = ((1..).zip(text.chars()).collect(), 1);
+    for term in signs.split(|&(_, sign)| sign == '+') {
+        visit(read_board(term, column)?, column)?;
+        column += term.len() + 1;
+    }
+    Ok(())
 }
 
 /// Writes a land as GLOP does, with its long side across.
@@ -120,12 +129,6 @@ pub(super) fn write(board: &Board) -> String {
         }
     }
     text + "F"
-}
-
-/// A board as it was typed.
-struct Grid {
-    width: usize,
-    free: Vec<bool>,
 }
 
 fn read_board(signs: &[Sign], column: usize) -> Result<Grid, PositionError> {
@@ -200,48 +203,4 @@ fn read_drawing(signs: &[Sign]) -> Result<Grid, PositionError> {
         return error(signs[0].0, "this drawing has no cells");
     }
     Ok(grid)
-}
-
-impl Grid {
-    /// Adds the board's lands. `column` is where it stands in the text.
-    fn split(mut self, column: usize, lands: &mut Vec<Land>) -> Result<(), PositionError> {
-        for start in 0..self.free.len() {
-            let cells = self.take_component(start);
-            let Some(&(_, top)) = cells.first() else { continue };
-            let left = cells.iter().map(|&(x, _)| x).min().unwrap_or(0);
-            let (width, height) = cells.iter().fold((0, 0), |(width, height), &(x, y)| {
-                (width.max(x - left + 1), height.max(y - top + 1))
-            });
-            if width * height > MOST_CELLS {
-                let span = rectangle(height, width);
-                let cause = format!("connected cells span {span}, past the limit of {MOST_CELLS}");
-                return error(column, cause);
-            }
-            let mut rows = vec![0; width.max(height)];
-            for (x, y) in cells.into_iter().map(|(x, y)| (x - left, y - top)) {
-                let (across, down) = if width > height { (y, x) } else { (x, y) };
-                rows[down] |= 1 << across;
-            }
-            Board::from_iter(rows).for_each_land(|land| lands.push(land.into()));
-        }
-        Ok(())
-    }
-
-    /// Removes the free cells connected to `start`, and gives their columns and rows.
-    fn take_component(&mut self, start: usize) -> Vec<(usize, usize)> {
-        let (mut cells, mut open) = (Vec::new(), vec![(start % self.width, start / self.width)]);
-        while let Some((x, y)) = open.pop() {
-            let inside = x < self.width && y < self.free.len() / self.width;
-            if inside && std::mem::take(&mut self.free[y * self.width + x]) {
-                cells.push((x, y));
-                open.extend([
-                    (x + 1, y),
-                    (x.wrapping_sub(1), y),
-                    (x, y + 1),
-                    (x, y.wrapping_sub(1)),
-                ]);
-            }
-        }
-        cells
-    }
 }

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::Entry;
 use super::nimbers::{Impartial, Nimbers, Presentation};
-use crate::games::cram::{Cram, rectangle_sides, rectangles};
+use crate::games::cram::{Cram, Domino, domino_between, rectangle_sides, rectangles};
+use crate::games::peg::Hole;
 use crate::pipeline::job::{JobError, Spec};
 use crate::pipeline::workload::Grid;
 use crate::pipeline::{Column, Row, Workload};
@@ -52,6 +53,16 @@ impl Presentation for Boards {
         let (rows, columns) = rectangle_sides(target).unzip();
         row.insert("rows".into(), rows.into());
         row.insert("columns".into(), columns.into());
+    }
+
+    /// The winning move becomes its two cells, named as holes are in peg solitaire.
+    fn reword(&self, row: &mut Row) {
+        let text = |key: &str| row.get(key)?.as_str();
+        let domino = || domino_between(text("target")?, text("winning_move")?);
+        let Some(Domino { board, cells }) = domino() else { return };
+        let [one, other] = cells.map(|(x, y)| Hole::new(x as i32, y as i32));
+        let board = board.map(|board| format!(" on board {}", board + 1)).unwrap_or_default();
+        row.insert("winning_move".into(), format!("{one}-{other}{board}").into());
     }
 
     fn grid(&self) -> Option<Grid> {

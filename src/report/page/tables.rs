@@ -55,7 +55,8 @@ pub fn overview(tables: &[Table], runs: &[Run]) -> String {
 pub fn targets(table: &Table) -> String {
     let titles: Vec<&str> = table.columns.iter().map(|column| column.title).collect();
     let cells = |row: Row| table.columns.iter().map(|column| cell(&row, column.key)).collect();
-    let (rows, (_, all)) = (table.rows().take(MOST_ROWS).map(cells).collect(), table.solved());
+    let (rows, (_, all)) =
+        (table.reworded_rows().take(MOST_ROWS).map(cells).collect(), table.solved());
     let title = match all {
         ..=MOST_ROWS => "Results".to_string(),
         _ => {

@@ -14,6 +14,8 @@ pub trait Presentation: Send + Sync {
     /// Adds the game's own keys to the row of a target.
     fn describe(&self, target: &str, row: &mut Row);
 
+    fn reword(&self, _row: &mut Row) {}
+
     fn grid(&self) -> Option<Grid> {
         None
     }
@@ -96,6 +98,10 @@ impl Workload for Impartial {
         let mut row = Nimbers::row(&target.name, finding);
         self.presentation.describe(&target.name, &mut row);
         row
+    }
+
+    fn reword(&self, row: &mut Row) {
+        self.presentation.reword(row);
     }
 
     fn grid(&self) -> Option<Grid> {
