@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What the scripts here share: a private nats-server, and tidying up after it.
+# What the scripts here share: a private nats-server, keeping workers alive, and tidying up.
 
 sprig=${SPRIG:-$(command -v sprig || echo "$(dirname "${BASH_SOURCE[0]}")/../../target/release/sprig")}
 PATH=$PATH:/usr/sbin
@@ -46,6 +46,50 @@ start_server() {
     port=$(sed -n 's/.*Listening for client connections on .*:\([0-9]*\)$/\1/p' "$scratch/nats.log")
 }
 
+# keep_worker NAME COMMAND...: starts a worker again when it dies, until it has died young ten times
+# in a row. Slurm sends this function to its nodes as text, so it calls no other.
+keep_worker() {
+    local name=$1 deaths=0 status
+    shift
+    trap 'kill $(jobs -p) 2>/dev/null; wait; exit 3' TERM
+    while :; do
+        SECONDS=0
+        "$@" &
+        wait $! && status=0 || status=$?
+        # The job has ended, the worker was refused or stopped, or its host has no sprig.
+        case $status in 0 | 2 | 3 | 126 | 127) return "$status" ;; esac
+        deaths=$((SECONDS < 600 ? deaths + 1 : 1))
+        printf '%s: the worker was lost with status %s (%s of 10)\n' "$name" "$status" "$deaths" >&2
+        ((deaths < 10)) || return 1
+        sleep "${WORKER_PAUSE:-5}" &
+        wait $!
+    done
+}
+
+# keep_workers COMMAND NAME...: keeps a worker for each name, which `COMMAND NAME` starts.
+keep_workers() {
+    local name
+    trap 'kill $(jobs -p) 2>/dev/null; wait; exit' TERM
+    for name in "${@:2}"; do keep_worker "$name" "$1" "$name" & done
+    wait
+}
+
+# staff COMMAND...: runs the command that keeps all workers, in the background. A worker prints its
+# totals only if it leaves in good order. If none does, the run is stopped.
+staff() {
+    trap 'exit 1' TERM
+    {
+        trap 'kill $(jobs -p) 2>/dev/null; wait; exit' TERM
+        "$@" >>"$scratch/totals" &
+        wait $! || true
+        cat "$scratch/totals" >&2
+        if [[ ! -s $scratch/totals ]]; then
+            echo "error: no worker is left, so the run saves and stops" | tee "$scratch/deserted" >&2
+            kill -TERM $$
+        fi
+    } &
+}
+
 # coordinate ARGUMENT...: runs `sprig run`, which a signal makes save and stop, and gives its status.
 coordinate() {
     local coordinator status
@@ -58,5 +102,6 @@ coordinate() {
     done
     # A signal that ends the wait as the coordinator exits hides its status.
     ((status <= 128)) || { wait "$coordinator" && status=0 || status=$?; }
+    [[ $status == 0 || ! -e $scratch/deserted ]] || return 1
     return "$status"
 }

@@ -4,6 +4,7 @@
 #   scripts/cluster/local.sh N JOB.toml [FLAGS OF sprig run]
 #
 # WORKER_THREADS (1) and WORKER_MEMORY (an equal part of half the machine's) are for each worker.
+# One that dies is started again after WORKER_PAUSE (5) seconds.
 set -euo pipefail
 # shellcheck source=scripts/cluster/common.sh
 source "$(dirname "$0")/common.sh"
@@ -13,9 +14,13 @@ workers=$1
 shift
 share=$(($(getconf _PHYS_PAGES) * $(getconf PAGE_SIZE) / 2 / workers >> 20))
 
+# shellcheck disable=SC2317 # keep_workers calls it.
+work() {
+    exec "$sprig" worker --wait 24h --nats "nats://127.0.0.1:$port" \
+        --threads "${WORKER_THREADS:-1}" --memory "${WORKER_MEMORY:-${share}M}"
+}
+
 start_server 127.0.0.1
-for ((worker = 0; worker < workers; worker++)); do
-    "$sprig" worker --wait 24h --nats "nats://127.0.0.1:$port" --threads "${WORKER_THREADS:-1}" \
-        --memory "${WORKER_MEMORY:-${share}M}" >&2 &
-done
+mapfile -t names < <(seq --format 'worker %g' "$workers")
+staff keep_workers work "${names[@]}"
 coordinate "$@" --nats "nats://127.0.0.1:$port"

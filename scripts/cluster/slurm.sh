@@ -27,49 +27,21 @@ address=${NATS_ADDRESS:-$(hostname)}
 mebibytes=${SLURM_MEM_PER_NODE:-0}
 ((mebibytes > 0)) || mebibytes=$(($(getconf _PHYS_PAGES) * $(getconf PAGE_SIZE) >> 20))
 
-# keep_worker COMMAND...: runs on each node. Gives up on a worker that dies young ten times in a row.
-# shellcheck disable=SC2317 # It is sent there as text.
-keep_worker() {
-    local deaths=0 status
-    trap 'kill $(jobs -p) 2>/dev/null; wait; exit 3' TERM
-    while :; do
-        SECONDS=0
-        "$@" &
-        wait $! && status=0 || status=$?
-        # The job has ended, the worker was refused or stopped, or the node has no sprig.
-        case $status in 0 | 2 | 3 | 126 | 127) return "$status" ;; esac
-        deaths=$((SECONDS < 600 ? deaths + 1 : 1))
-        printf '%s: the worker died with status %s (%s of 10)\n' "$HOSTNAME" "$status" "$deaths" >&2
-        ((deaths < 10)) || return 1
-        sleep "${WORKER_PAUSE:-5}" &
-        wait $!
-    done
-}
-
-# A worker prints its totals only if it leaves in good order.
-keep_workers() {
-    trap 'kill $(jobs -p) 2>/dev/null; wait; exit' TERM
-    srun --no-kill --kill-on-bad-exit=0 --wait=0 --cpus-per-task="${SLURM_CPUS_ON_NODE:-1}" \
-        bash -c "$(declare -f keep_worker)"'; keep_worker "$@"' worker "$@" >"$scratch/totals" &
-    wait $! || true
-    cat "$scratch/totals" >&2
-    if [[ ! -s $scratch/totals ]]; then
-        echo "error: no worker is left, so the run stops and is not requeued" | tee "$scratch/deserted" >&2
-        kill -TERM $$
-    fi
+# shellcheck disable=SC2016,SC2317 # staff calls it, and each node expands its own name.
+on_every_node() {
+    exec srun --no-kill --kill-on-bad-exit=0 --wait=0 --cpus-per-task="${SLURM_CPUS_ON_NODE:-1}" \
+        bash -c "$(declare -f keep_worker)"'; keep_worker "$HOSTNAME" "$@"' worker "$@"
 }
 
 warned=
 trap 'warned=yes; kill -TERM $$' USR1
-trap 'exit 1' TERM
 
 start_server "$address"
-keep_workers "$sprig" worker --wait 24h --nats "nats://$address:$port" \
-    --memory "${WORKER_MEMORY:-$((mebibytes / 2))M}" &
+staff on_every_node "$sprig" worker --wait 24h --nats "nats://$address:$port" \
+    --memory "${WORKER_MEMORY:-$((mebibytes / 2))M}"
 [[ " $* " == *' --memory'* ]] || set -- "$@" --memory "$((mebibytes / 3))M"
 coordinate "$@" --nats "nats://$address:$port" && status=0 || status=$?
 
-[[ $status == 0 || ! -e $scratch/deserted ]] || exit 1
 # Slurm requeues a job that it pre-empts, and a cancelled one should stay cancelled.
 if [[ $status == 3 && -n $warned ]]; then
     scontrol requeue "$SLURM_JOB_ID"

@@ -38,9 +38,9 @@ fn launch(
         .env("SLURM_JOB_ID", "77")
         .env("NATS_ADDRESS", "127.0.0.1");
     if programs.iter().any(|(name, _)| *name == "sprig") {
-        command.env("SPRIG", scratch.path("sprig")).env("WORKER_PAUSE", "0");
+        command.env("SPRIG", scratch.path("sprig"));
     }
-    command.current_dir(scratch.path(""));
+    command.env("WORKER_PAUSE", "0").current_dir(scratch.path(""));
     let live = Live::spawn(&scratch, command);
     Some((scratch, live))
 }
@@ -61,6 +61,15 @@ fn the_ssh_launcher_starts_workers_that_are_let_in() {
         return;
     };
     expect_the_table(&scratch, &live.finish(0));
+}
+
+#[test]
+fn the_ssh_launcher_gives_up_on_hosts_that_never_answer() {
+    let ssh = ("ssh", "echo >> tries; exit 255");
+    let Some((scratch, mut live)) = launch("ssh.sh", &["a,b"], JOB, &[ssh]) else { return };
+    live.finish(1);
+    assert!(live.log().contains("no worker is left"), "{}", live.log());
+    assert_eq!(scratch.read("tries").len(), 20);
 }
 
 #[test]
