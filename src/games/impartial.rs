@@ -109,23 +109,35 @@ pub struct PositionError {
     pub cause: String,
 }
 
+/// The heaps that have estimates of their own. The last also serves all larger ones.
+pub const HEAPS: usize = 8;
+
 /// First estimates of the work needed to settle a land, on any scale that the game keeps to.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Guess {
-    /// To prove that the nimber is 0, 1, 2 or 3. The last entry also serves larger nimbers.
-    pub loss: [f32; 4],
+    /// To prove that the nimber is 0, 1, 2 and so on.
+    pub loss: [f32; HEAPS],
     /// To prove that it is not.
-    pub win: [f32; 4],
+    pub win: [f32; HEAPS],
 }
 
 impl Guess {
     /// A guess that favours no nimber, for a land with about that many children.
     pub fn flat(children: f32) -> Guess {
         let children = children.max(1.0);
-        Guess {
-            loss: [1.0, 1.5, 2.5, 4.0].map(|factor| factor * children),
-            win: [children.sqrt(); 4],
-        }
+        Guess::below_four([1.0, 1.5, 2.5, 4.0].map(|factor| factor * children), children.sqrt())
+    }
+
+    /// Larger nimbers are rare, so the way to win against a larger heap is to solve the land.
+    pub fn below_four(loss: [f32; 4], win: f32) -> Guess {
+        let solve = loss.into_iter().fold(f32::INFINITY, f32::min);
+        let large = [4.0, 16.0, 16.0, 16.0].map(|factor| factor * loss[3]);
+        Guess { loss: bytemuck::cast([loss, large]), win: bytemuck::cast([[win; 4], [solve; 4]]) }
+    }
+
+    /// The same guess for a land that is so many times as hard.
+    pub fn scaled(self, factor: f32) -> Guess {
+        Guess { loss: self.loss.map(|cost| cost * factor), win: self.win.map(|cost| cost * factor) }
     }
 }
 
@@ -142,11 +154,14 @@ pub struct Temper {
     pub overlap: f32,
     /// The weight of the easier lands in a sum.
     pub split: f32,
+    /// An unsettled couple's loss number gains this many times the cube of the expansions spent on
+    /// its land. So the search leaves a branch that looks easy and does not converge.
+    pub toil: f32,
 }
 
 impl Default for Temper {
     fn default() -> Temper {
-        Temper { switch: 1.7, overlap: 1.0, split: 1.0 }
+        Temper { switch: 1.7, overlap: 1.0, split: 1.0, toil: 0.0 }
     }
 }
 

@@ -1,42 +1,64 @@
 //! What a finished search can teach a guide about one land.
 
-use serde::{Deserialize, Serialize};
+use bytemuck::{Pod, Zeroable};
 
-use super::Land;
+use super::{HEAPS, Land};
 
 #[derive(Debug, Clone)]
 pub struct Lesson {
     pub land: Land,
-    /// A bit for each of the nimbers 0 to 3 that the land was shown not to have, and bit 4 for all
-    /// larger ones.
+    pub findings: Findings,
+}
+
+#[derive(Debug, Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Findings {
+    /// The expansions that were spent below the land.
+    pub work: f32,
+    /// That work, or the work on a land that this one was the answer to, if that is more.
+    pub stake: f32,
+    /// A bit for each small nimber that the land was shown not to have. The last bit also stands
+    /// for all larger ones.
     pub excluded: u8,
-    /// A bit for each of the heaps 0 to 3 whose couple was searched and left unsettled.
+    /// A bit for each heap whose couple was searched and left unsettled.
     pub given_up: u8,
-    /// The proof of each of those couples, if it has one.
-    pub costs: [Option<Cost>; 4],
+    /// A bit for each heap whose couple has a proof with a known cost.
+    costed: [u8; 2],
+    /// The logarithms of three measures of each such proof: the moves that it does not share with
+    /// other proofs, those per land that leans on it, and the expansions that it took.
+    costs: [[u8; 3]; HEAPS],
 }
 
-/// Three measures of a proof: the moves that it does not share with other proofs, those per land
-/// that leans on it, and the expansions that it took.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub struct Cost {
-    #[serde(rename = "w")]
-    pub won: bool,
-    #[serde(rename = "l")]
-    logarithms: [u16; 3],
-}
+impl Findings {
+    const UNIT: f32 = 10.0;
 
-impl Cost {
-    const UNIT: f32 = 256.0;
-
-    pub fn new(won: bool, measures: [f32; 3]) -> Cost {
-        Cost {
-            won,
-            logarithms: measures.map(|measure| (measure.max(1.0).ln() * Cost::UNIT) as u16),
+    /// Notes the cost of the couple with that heap, unless it has one.
+    pub fn add_cost(&mut self, heap: usize, won: bool, measures: [f32; 3]) {
+        if heap < HEAPS && self.cost(heap).is_none() {
+            self.costed[usize::from(won)] |= 1 << heap;
+            self.costs[heap] = measures.map(|measure| (measure.ln_1p() * Self::UNIT).round() as u8);
         }
     }
 
-    pub fn logarithms(self) -> [f32; 3] {
-        self.logarithms.map(|logarithm| f32::from(logarithm) / Cost::UNIT)
+    /// Whether the couple with that heap is won, and the logarithms of the measures of its proof.
+    pub fn cost(&self, heap: usize) -> Option<(bool, [f32; 3])> {
+        let [lost, won] = self.costed.map(|costed| costed >> heap & 1 == 1);
+        (lost || won).then(|| (won, self.costs[heap].map(|cost| f32::from(cost) / Self::UNIT)))
+    }
+
+    pub fn is_solved(&self) -> bool {
+        self.excluded.count_zeros() == 1
+    }
+
+    /// Takes in what a later search found. Its costs replace the earlier ones.
+    pub fn merge(&mut self, later: &Findings) {
+        (self.work, self.stake) = (self.work.max(later.work), self.stake + later.stake);
+        self.excluded |= later.excluded;
+        self.given_up =
+            if self.is_solved() { 0 } else { (self.given_up | later.given_up) & !self.excluded };
+        for heap in (0..HEAPS).filter(|&heap| later.cost(heap).is_some()) {
+            self.costs[heap] = later.costs[heap];
+        }
+        self.costed = [0, 1].map(|side| self.costed[side] | later.costed[side]);
     }
 }

@@ -15,7 +15,7 @@ mod trees;
 mod values;
 
 pub use impartial::{
-    Child, Children, Game, Guess, Land, MOST_MOVES, PositionError, Recall, Temper,
+    Child, Children, Game, Guess, HEAPS, Land, MOST_MOVES, PositionError, Recall, Temper,
 };
 pub use play::random_play;
 pub use trees::canonical_trees;

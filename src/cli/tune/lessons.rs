@@ -1,43 +1,54 @@
-//! Files of lessons: a JSON array a line, with the land in its notation.
+//! Files of lessons. They hold the search's own bytes, and serve only the build that wrote them.
 
-use crate::games::Game;
-use crate::games::lesson::{Cost, Lesson};
-use crate::games::sprouts::Sprouts;
+use std::collections::hash_map::Entry;
 
-type Line<'a> = (&'a str, u8, u8, [Option<Cost>; 4]);
+use foldhash::HashMap;
+
+use crate::games::Land;
+use crate::games::lesson::{Findings, Lesson};
 
 pub fn encode(lessons: &[Lesson]) -> Vec<u8> {
     let mut bytes = Vec::new();
-    for Lesson { land, excluded, given_up, costs } in lessons {
-        let line: Line<'_> = (&Sprouts.write(land), *excluded, *given_up, *costs);
-        serde_json::to_writer(&mut bytes, &line).expect("numbers and text serialise");
-        bytes.push(b'\n');
+    for Lesson { land, findings } in lessons {
+        let Ok(len) = u8::try_from(land.len()) else { continue };
+        bytes.extend(bytemuck::bytes_of(findings));
+        bytes.push(len);
+        bytes.extend(&**land);
     }
     bytes
 }
 
-pub fn decode(bytes: &[u8]) -> Result<Vec<Lesson>, String> {
-    let mut lessons = Vec::new();
-    for line in serde_json::Deserializer::from_slice(bytes).into_iter::<Line<'_>>() {
-        let (text, excluded, given_up, costs) = line.map_err(|error| error.to_string())?;
-        let lands = Sprouts.parse(text).map_err(|error| format!("{text}: {error}"))?;
-        lessons.extend(lands.into_iter().map(|land| Lesson { land, excluded, given_up, costs }));
-    }
-    Ok(lessons)
+/// One lesson on each land of several files, in the order in which they were first met.
+#[derive(Default)]
+pub struct Course {
+    places: HashMap<Land, u32>,
+    findings: Vec<Findings>,
 }
 
-/// Makes one lesson of all those on a land. Later costs replace earlier ones.
-pub fn merge(mut lessons: Vec<Lesson>) -> Vec<Lesson> {
-    lessons.sort_by(|one, other| one.land.cmp(&other.land));
-    lessons.dedup_by(|later, kept| {
-        if later.land != kept.land {
-            return false;
+impl Course {
+    /// Gives `None` for a file that is cut short.
+    pub fn add(&mut self, mut bytes: &[u8]) -> Option<()> {
+        while !bytes.is_empty() {
+            let (findings, rest) = bytes.split_at_checked(size_of::<Findings>())?;
+            let (&len, rest) = rest.split_first()?;
+            let (land, rest) = rest.split_at_checked(len.into())?;
+            bytes = rest;
+            let findings = bytemuck::pod_read_unaligned(findings);
+            match self.places.entry(land.into()) {
+                Entry::Occupied(place) => self.findings[*place.get() as usize].merge(&findings),
+                Entry::Vacant(place) => {
+                    place.insert(self.findings.len() as u32);
+                    self.findings.push(findings);
+                }
+            }
         }
-        kept.excluded |= later.excluded;
-        let solved = kept.excluded.count_ones() == 4;
-        kept.given_up = if solved { 0 } else { (kept.given_up | later.given_up) & !kept.excluded };
-        kept.costs = std::array::from_fn(|heap| later.costs[heap].or(kept.costs[heap]));
-        true
-    });
-    lessons
+        Some(())
+    }
+
+    pub fn into_lessons(self) -> Vec<Lesson> {
+        let mut lands: Vec<(Land, u32)> = self.places.into_iter().collect();
+        lands.sort_unstable_by_key(|&(_, place)| place);
+        let lessons = lands.into_iter().zip(self.findings);
+        lessons.map(|((land, _), findings)| Lesson { land, findings }).collect()
+    }
 }

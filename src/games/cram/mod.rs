@@ -47,8 +47,7 @@ impl Game for Cram {
         let board = Board::decode(land);
         let moves = board.moves() as f32;
         let growth = (0.2 * board.cells().min(128) as f32).exp();
-        let flat = Guess::flat(moves);
-        Guess { loss: flat.loss.map(|cost| cost * growth), win: flat.win.map(|cost| cost * growth) }
+        Guess::flat(moves).scaled(growth)
     }
 }
 

@@ -1,9 +1,32 @@
 //! Sprouts with a guide other than the shipped one, for tuning.
 
-use super::{Guide, Sprouts};
-use crate::games::{Children, Game, Guess, Land, Nimber, PositionError, Recall, Temper};
+use foldhash::HashMap;
 
-pub struct GuidedSprouts(pub Guide);
+use super::{Guide, Sprouts};
+use crate::games::{Children, Game, Guess, HEAPS, Land, Nimber, PositionError, Recall, Temper};
+
+/// How many times costlier a loss looks if the trail does not have it.
+const OFF_TRAIL: f32 = 1e8;
+
+pub struct GuidedSprouts {
+    guide: Guide,
+    /// Nimbers from an earlier run. The search proves them again, without that run's detours.
+    trail: HashMap<Land, Nimber>,
+}
+
+impl GuidedSprouts {
+    pub fn new(guide: Guide) -> GuidedSprouts {
+        GuidedSprouts { guide, trail: HashMap::default() }
+    }
+
+    pub fn add_to_trail(&mut self, land: Land, nimber: Nimber) {
+        let mut simple = Vec::new();
+        match Sprouts.simplify(&land, &mut simple) {
+            Some(offset) => self.trail.insert(simple[..].into(), nimber ^ offset),
+            None => self.trail.insert(land, nimber),
+        };
+    }
+}
 
 impl Game for GuidedSprouts {
     fn parse(&self, text: &str) -> Result<Vec<Land>, PositionError> {
@@ -44,10 +67,16 @@ impl Game for GuidedSprouts {
     }
 
     fn guess_by(&self, land: &[u8], recall: Recall<'_>) -> Guess {
-        super::guess(&self.0, land, recall)
+        let mut guess = super::guess(&self.guide, land, recall);
+        if !self.trail.is_empty() {
+            let known = self.trail.get(land).map(|nimber| usize::from(nimber.0).min(HEAPS - 1));
+            let others = (0..HEAPS).filter(|&heap| Some(heap) != known);
+            others.for_each(|heap| guess.loss[heap] *= OFF_TRAIL);
+        }
+        guess
     }
 
     fn temper(&self) -> Temper {
-        self.0.temper()
+        self.guide.temper()
     }
 }

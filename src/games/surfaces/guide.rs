@@ -38,8 +38,6 @@ pub fn guess(layout: &Layout) -> Guess {
     let loss = 0.15 * lone + 0.18 * regions + 0.22 * boundaries + 0.12 * ones + 0.3 * curved;
     let win = 0.16 * lone + 0.17 * regions + 0.08 * lives - 0.06 * (boundaries - ones);
     let loss = 0.66 * children.powf(0.96) * loss.min(50.0).exp();
-    Guess {
-        loss: [1.0, 1.2, 3.0, 4.0].map(|factor| factor * loss),
-        win: [children.powf(0.41) * win.min(50.0).exp(); 4],
-    }
+    let win = children.powf(0.41) * win.min(50.0).exp();
+    Guess::below_four([1.0, 1.2, 3.0, 4.0].map(|factor| factor * loss), win)
 }

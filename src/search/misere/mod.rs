@@ -19,7 +19,7 @@ use std::sync::atomic::Ordering;
 pub use forest::Tree;
 pub use sum::Sum;
 
-use crate::games::{Child, Children, Game, Guess, Land, PositionError};
+use crate::games::{Child, Children, Game, Guess, HEAPS, Land, PositionError};
 use trees::Trees;
 
 /// The most lands of a target. Play cannot make more than [`MOST_PARTS`] of them.
@@ -189,9 +189,9 @@ impl Game for Misere {
         };
         let growth = (0.15 * (beside + heights) + 0.1 * sum.trees.len() as f32).min(20.0).exp();
         // What the plain guess knows of nimbers means nothing here.
-        let mean = |costs: [f32; 4]| (costs[0].sqrt() * costs[1].sqrt()).min(1e25);
+        let mean = |costs: [f32; HEAPS]| (costs[0].sqrt() * costs[1].sqrt()).min(1e25);
         let (loss, win) = ((mean(loss) + options) * growth, mean(win) * growth);
-        Guess { loss: [1.0, 1.5, 3.0, 4.0].map(|factor| factor * loss), win: [win; 4] }
+        Guess::below_four([1.0, 1.5, 3.0, 4.0].map(|factor| factor * loss), win)
     }
 }
 

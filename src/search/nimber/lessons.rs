@@ -8,11 +8,14 @@ use smallvec::SmallVec;
 
 use super::Table;
 use super::node::RuledOut;
-use crate::games::lesson::{Cost, Lesson};
-use crate::games::{Children, Game, Land, Nimber};
+use crate::games::lesson::{Findings, Lesson};
+use crate::games::{Child, Children, Game, HEAPS, Land, Nimber};
 
 /// Solved lands, as places in the list of expanded lands.
 type Solved = SmallVec<[u32; 2]>;
+
+/// Unsolved lands, with their places if they were expanded.
+type Open = SmallVec<[Option<u32>; 2]>;
 
 /// An expanded land.
 struct Entry {
@@ -20,6 +23,7 @@ struct Entry {
     ruled_out: RuledOut,
     asked: u8,
     work: f32,
+    stake: f32,
     /// For each nimber, the solved child that took the least work.
     replies: Vec<(Nimber, Solved)>,
     /// If it is solved: the solved lands that answer its children, and the number of children.
@@ -47,38 +51,46 @@ impl Teacher<'_> {
         lands.iter().map(|&place| self.entry(place).work).sum()
     }
 
-    /// Finds the replies and supports of a land.
-    fn study(&mut self, place: usize, children: &mut Children) {
-        let (mut replies, mut supports, mut simple) =
-            (Vec::<(Nimber, Solved)>::new(), Vec::new(), Vec::new());
-        children.clear();
-        self.game.moves(&self.entries[place].land, children);
-        for child in children.iter() {
-            let (mut rest, mut solved, mut open) =
-                (Nimber::ZERO, Solved::new(), SmallVec::<[_; 2]>::new());
-            for land in child {
-                let heap = self.game.simplify(land, &mut simple);
-                let found =
-                    self.places.get(if heap.is_some() { &simple[..] } else { land }).copied();
-                rest = rest ^ heap.unwrap_or_default();
-                match found.and_then(|found| Some((found, self.entry(found).ruled_out.solved()?))) {
-                    Some((found, nimber)) => {
-                        rest = rest ^ nimber;
-                        solved.push(found);
-                    }
-                    None => open.push(found),
+    /// The nimber of the solved lands of a child, those lands, and the others.
+    fn sort_out(&self, child: Child<'_>, simple: &mut Vec<u8>) -> (Nimber, Solved, Open) {
+        let (mut rest, mut solved, mut open) = (Nimber::ZERO, Solved::new(), Open::new());
+        for land in child {
+            let heap = self.game.simplify(land, simple);
+            let found = self.places.get(if heap.is_some() { &simple[..] } else { land }).copied();
+            rest = rest ^ heap.unwrap_or_default();
+            match found.and_then(|found| Some((found, self.entry(found).ruled_out.solved()?))) {
+                Some((found, nimber)) => {
+                    rest = rest ^ nimber;
+                    solved.push(found);
                 }
+                None => open.push(found),
             }
-            if open.is_empty() {
-                match replies.iter_mut().find(|reply| reply.0 == rest) {
-                    None => replies.push((rest, solved.clone())),
-                    Some(reply) if self.work(&solved) < self.work(&reply.1) => {
-                        reply.1.clone_from(&solved)
+        }
+        (rest, solved, open)
+    }
+
+    /// Finds the replies and supports of a land. Like the search, it stops at the first replies that
+    /// answer an unsolved land.
+    fn study(&mut self, place: usize, part: &mut Children) {
+        let (mut replies, mut supports) = (Vec::<(Nimber, Solved)>::new(), Vec::new());
+        let Entry { land, ruled_out, asked, .. } = &self.entries[place];
+        let (nimber, mut wanted) = (ruled_out.solved(), ruled_out.0 & u64::from(*asked));
+        let (mut simple, mut children) = (Vec::new(), 0);
+        self.game.moves_until(land, part, &mut |part| {
+            children += part.iter().len();
+            for child in part.iter() {
+                let (rest, solved, open) = self.sort_out(child, &mut simple);
+                if open.is_empty() {
+                    wanted &= !RuledOut::only(rest).0;
+                    match replies.iter_mut().find(|reply| reply.0 == rest) {
+                        None => replies.push((rest, solved.clone())),
+                        Some(reply) if self.work(&solved) < self.work(&reply.1) => {
+                            reply.1.clone_from(&solved)
+                        }
+                        Some(_) => {}
                     }
-                    Some(_) => {}
                 }
-            }
-            if let Some(nimber) = self.entries[place].ruled_out.solved() {
+                let Some(nimber) = nimber else { continue };
                 supports.extend(solved);
                 if let [Some(open)] = open[..] {
                     let reply =
@@ -86,13 +98,20 @@ impl Teacher<'_> {
                     supports.extend(reply.into_iter().flat_map(|reply| &reply.1));
                 }
             }
+            nimber.is_none() && wanted == 0
+        });
+        let Entry { asked, work, .. } = self.entries[place];
+        let answers = replies.iter().filter(|reply| RuledOut(asked.into()).has(reply.0));
+        for &answer in answers.flat_map(|reply| &reply.1) {
+            let stake = &mut self.entries[answer as usize].stake;
+            *stake = stake.max(work);
         }
         supports.sort_unstable();
         supports.dedup();
         supports.iter().for_each(|&support| self.entries[support as usize].users += 1);
         let entry = &mut self.entries[place];
-        (entry.replies, entry.supports, entry.children) =
-            (replies, supports, children.iter().len());
+        let children = if nimber.is_some() { children } else { 0 };
+        (entry.replies, entry.supports, entry.children) = (replies, supports, children);
     }
 
     fn share(&self, lands: &[u32]) -> f32 {
@@ -102,31 +121,27 @@ impl Teacher<'_> {
             .sum()
     }
 
-    fn cost(&self, won: bool, lands: &[u32]) -> Cost {
+    fn measures(&self, lands: &[u32]) -> [f32; 3] {
         let whole: f32 = lands.iter().map(|&place| self.entry(place).cost).sum();
-        Cost::new(won, [whole, self.share(lands), self.work(lands)].map(|measure| measure + 1.0))
+        [whole, self.share(lands), self.work(lands)]
     }
 
     fn lesson(&self, place: u32) -> Lesson {
-        let Entry { land, ruled_out, asked, replies, .. } = self.entry(place);
-        let low = ruled_out.0 as u8 & 15;
-        let mut lesson = Lesson {
-            land: land.clone(),
-            excluded: low & asked,
-            given_up: asked & !low,
-            costs: [None; 4],
-        };
-        for (heap, reply) in replies.iter().filter(|reply| reply.0.0 < 4) {
-            lesson.costs[usize::from(heap.0)] = Some(self.cost(true, reply));
+        let Entry { land, ruled_out, asked, work, stake, replies, .. } = self.entry(place);
+        let (mut findings, low) = (Findings::default(), ruled_out.0 as u8 & 127);
+        (findings.work, findings.stake) = (*work, *stake);
+        (findings.excluded, findings.given_up) = (low & asked, asked & !low);
+        for (heap, reply) in replies {
+            findings.add_cost(heap.0.into(), true, self.measures(reply));
         }
-        if let Some(Nimber(nimber)) = ruled_out.solved() {
-            (lesson.excluded, lesson.given_up) = (31 ^ (1 << nimber.min(4)), 0);
+        if let Some(nimber) = ruled_out.solved().map(|nimber| usize::from(nimber.0)) {
+            (findings.excluded, findings.given_up) = (!(1 << nimber.min(HEAPS - 1)), 0);
             // With a larger heap, one way to win is to reduce the heap to the nimber.
-            for heap in nimber..4 {
-                lesson.costs[usize::from(heap)].get_or_insert(self.cost(heap > nimber, &[place]));
+            for heap in nimber..HEAPS {
+                findings.add_cost(heap, heap > nimber, self.measures(&[place]));
             }
         }
-        lesson
+        Lesson { land: land.clone(), findings }
     }
 }
 
@@ -143,6 +158,7 @@ impl Table {
                 ruled_out: node.ruled_out(),
                 asked: node.asked(),
                 work: node.work() as f32,
+                stake: node.work() as f32,
                 replies: Vec::new(),
                 supports: Vec::new(),
                 children: 0,
@@ -156,8 +172,8 @@ impl Table {
         let (mut teacher, mut children) =
             (Teacher { game: &**self.game(), entries, places }, Children::default());
         for place in 0..teacher.entries.len() {
-            // A land with nothing ruled out has no solved child to look for.
-            if teacher.entries[place].ruled_out != RuledOut::default() {
+            let Entry { ruled_out, asked, .. } = teacher.entries[place];
+            if ruled_out.0 & u64::from(asked) != 0 || ruled_out.solved().is_some() {
                 teacher.study(place, &mut children);
             }
         }

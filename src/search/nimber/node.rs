@@ -2,11 +2,11 @@
 //!
 //! | Word | Holds |
 //! |---|---|
-//! | 0 | The length of the key (27 bits), whether to avoid the land (1), the heaps below 4 that were searched (4), and how many searchers are below the land (32) |
+//! | 0 | The length of the key (27 bits), whether to avoid the land (1), the heaps below 8 that were searched (8), and how many searchers are below the land (28) |
 //! | 1 | A bit for each nimber that is ruled out. All but one are, once the land is solved |
 //! | 2 | Where the list of children starts (32 bits), and the work spent (32) |
-//! | 3, 4, 5 | The loss and the win number for heaps 0 to 4 and for the rest, 16 bits each |
-//! | 6 on | The key |
+//! | 3 to 6 | The loss and the win number for heaps 0 to 6 and for the rest, 16 bits each |
+//! | 7 on | The key |
 //!
 //! Only word 1 decides values, and it only gains bits. Races on the rest cost time at worst.
 
@@ -14,15 +14,15 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 
 use super::ProofNumbers;
-use crate::games::{Guess, Nimber};
+use crate::games::{Guess, HEAPS, Nimber};
 
 /// Where a node starts among the graph's words. It is valid until the next eviction.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Id(pub u32);
 
-pub const HEAD: usize = 6;
+pub const HEAD: usize = 3 + HEAPS / 2;
 /// Heaps from this one on share their proof numbers.
-pub const LAST_HEAP: u8 = 5;
+pub const LAST_HEAP: u8 = HEAPS as u8 - 1;
 /// Larger than any estimate, and far from overflow when many are added.
 pub const HOPELESS: f32 = 1e30;
 const LEAST: f32 = 1e-6;
@@ -30,6 +30,7 @@ const LEAST: f32 = 1e-6;
 const AVERSION: f32 = 1e15;
 const AVOIDED: u64 = 1 << 27;
 const ASKED: u8 = 28;
+const ONE_SEARCHER: u64 = 1 << 36;
 const ONE_HIGH: u64 = 1 << 32;
 
 #[derive(Clone, Copy)]
@@ -95,15 +96,9 @@ impl Node<'_> {
     pub fn start(self, key_len: usize, ruled_out: RuledOut, guess: &Guess) {
         let guessed =
             |heap: usize| pack(ProofNumbers { loss: guess.loss[heap], win: guess.win[heap] });
-        // Large nimbers are rare, so the way to win against a large heap is to solve the land.
-        let win = guess.loss.into_iter().fold(HOPELESS, f32::min);
-        let large = |factor: f32| pack(ProofNumbers { loss: guess.loss[3] * factor, win });
-        let numbers = [
-            guessed(0) | guessed(1) << 32,
-            guessed(2) | guessed(3) << 32,
-            large(4.0) | large(16.0) << 32,
-        ];
-        let head = [key_len as u64, ruled_out.0, 0, numbers[0], numbers[1], numbers[2]];
+        let pair = |heap: usize| guessed(heap) | guessed(heap + 1) << 32;
+        let head: [u64; HEAD] =
+            [key_len as u64, ruled_out.0, 0, pair(0), pair(2), pair(4), pair(6)];
         self.0.iter().zip(head).for_each(|(word, value)| word.store(value, Relaxed));
     }
 
@@ -114,12 +109,12 @@ impl Node<'_> {
 
     #[inline(always)]
     pub fn searchers(self) -> u32 {
-        (self.0[0].load(Relaxed) >> 32) as u32
+        (self.0[0].load(Relaxed) / ONE_SEARCHER) as u32
     }
 
     #[cfg(feature = "tuning")]
     pub fn asked(self) -> u8 {
-        (self.0[0].load(Relaxed) >> ASKED) as u8 & 15
+        (self.0[0].load(Relaxed) >> ASKED) as u8
     }
 
     #[inline(always)]
@@ -160,14 +155,14 @@ impl Node<'_> {
     }
 
     pub fn enter(self, heap: Nimber) {
-        self.0[0].fetch_add(ONE_HIGH, Relaxed);
-        if cfg!(feature = "tuning") && heap.0 < 4 {
+        self.0[0].fetch_add(ONE_SEARCHER, Relaxed);
+        if cfg!(feature = "tuning") && heap.0 <= LAST_HEAP {
             self.0[0].fetch_or(1 << (ASKED + heap.0), Relaxed);
         }
     }
 
     pub fn leave(self) {
-        self.0[0].fetch_sub(ONE_HIGH, Relaxed);
+        self.0[0].fetch_sub(ONE_SEARCHER, Relaxed);
     }
 
     #[inline(always)]

@@ -18,6 +18,8 @@ use crate::games::{Nimber, Outcome, Temper};
 const PATIENCE: u32 = 1 << 12;
 /// How often, in expansions, to look whether a couple on the path was settled from elsewhere.
 const LOOK_BACK: u64 = 4;
+/// The work spent on a couple calls a searcher back to it after this many expansions at the least.
+const LEAST_STAY: u64 = 8;
 
 /// A couple on the path from the root.
 #[derive(Clone, Copy)]
@@ -27,6 +29,8 @@ struct Frame {
     thresholds: ProofNumbers,
     /// The searcher's expansions when it came here.
     entered_at: u64,
+    /// The searcher's expansions at which the work spent takes the loss number to its threshold.
+    due_at: u64,
     /// Whether anything was learnt since.
     learnt: bool,
 }
@@ -134,7 +138,7 @@ impl Searcher {
             } else if let Some(children) = graph.node(land).children() {
                 self.step(table, graph, children).map_err(Halt::Failed)?;
             } else if self.expansions >= end || stop.load(Relaxed) || table.upkeep_waits() {
-                self.refresh_path(graph);
+                self.step_back(graph, 0);
                 break;
             } else {
                 match self.expander.expand_unless(table, graph, land, heap, stop) {
@@ -144,19 +148,28 @@ impl Searcher {
                 (self.expansions, self.idle_steps) = (self.expansions + 1, 0);
                 table.expansions.fetch_add(1, Relaxed);
                 if self.expansions.is_multiple_of(LOOK_BACK) {
-                    let settled = |frame: &Frame| outcome(graph, frame.land, frame.heap).is_some();
-                    self.retreat(graph, self.path.iter().position(settled).unwrap_or(usize::MAX));
+                    self.look_back(graph);
                 }
             }
         }
         Ok(())
     }
 
+    /// Goes back to the first couple of the path that is settled, or has had its share of work.
+    fn look_back(&mut self, graph: &Graph) {
+        let settled = |frame: &Frame| outcome(graph, frame.land, frame.heap).is_some();
+        self.retreat(graph, self.path.iter().position(settled).unwrap_or(usize::MAX));
+        if let Some(depth) = self.path.iter().position(|frame| frame.due_at <= self.expansions) {
+            self.step_back(graph, depth + 1);
+        }
+    }
+
     /// Settles the last couple of the path, or goes down to its best child, or back up.
     fn step(&mut self, table: &Table, graph: &Graph, children: u32) -> Result<(), SearchError> {
         let depth = self.path.len() - 1;
         let Frame { land, heap, thresholds, learnt, .. } = self.path[depth];
-        let scan = select::scan(graph, self.temper, land, heap, children);
+        let work = self.work(graph, depth);
+        let scan = select::scan(graph, self.temper, land, heap, children).after(work);
         if expand::rule_out(table, graph, land, scan.values)?.has(heap) {
             return Ok(());
         }
@@ -170,7 +183,9 @@ impl Searcher {
         if passed && news && self.idle_steps < PATIENCE {
             self.retreat(graph, depth);
         } else {
-            self.path[depth].learnt = true;
+            let left = ((scan.most_work(thresholds.loss) - work) as u64).max(LEAST_STAY);
+            let frame = &mut self.path[depth];
+            (frame.learnt, frame.due_at) = (true, self.expansions.saturating_add(left));
             self.enter(graph, choice.land, choice.heap, scan.thresholds(&choice, thresholds));
         }
         Ok(())
@@ -194,6 +209,7 @@ impl Searcher {
             heap,
             thresholds,
             entered_at: self.expansions,
+            due_at: u64::MAX,
             learnt: false,
         });
     }
@@ -212,15 +228,21 @@ impl Searcher {
         }
     }
 
-    /// Brings the proof numbers along the path up to date before it is left.
-    fn refresh_path(&self, graph: &Graph) {
-        for &Frame { land, heap, .. } in self.path.iter().rev() {
+    /// The expansions spent below the land at some depth of the path.
+    fn work(&self, graph: &Graph, depth: usize) -> f32 {
+        let Frame { land, entered_at, .. } = self.path[depth];
+        graph.node(land).work() as f32 + (self.expansions - entered_at) as f32
+    }
+
+    /// Like `retreat`, but brings the proof numbers of the couples that it leaves up to date.
+    fn step_back(&mut self, graph: &Graph, depth: usize) {
+        for depth in (depth..self.path.len()).rev() {
+            let Frame { land, heap, .. } = self.path[depth];
             if let Some(children) = graph.node(land).children() {
-                graph.node(land).set_numbers(
-                    heap,
-                    select::scan(graph, self.temper, land, heap, children).numbers,
-                );
+                let scan = select::scan(graph, self.temper, land, heap, children);
+                graph.node(land).set_numbers(heap, scan.after(self.work(graph, depth)).numbers);
             }
         }
+        self.retreat(graph, depth);
     }
 }

@@ -13,6 +13,10 @@ use crate::games::{Nimber, Temper};
 
 /// Each other searcher below a child makes it look this much costlier.
 const CROWDING: f32 = 2.0;
+/// The hardest land of a sum is solved first after all, once it looks this many times easier.
+const SWAP: f32 = 1.5;
+/// Work adds no more than this to a loss number, so that an avoided land still looks costlier.
+const MOST_TOIL: f32 = 1e13;
 
 const WON: ProofNumbers = ProofNumbers { loss: HOPELESS, win: 0.0 };
 
@@ -40,6 +44,8 @@ pub struct Scan {
     /// `None` if every child is a win.
     pub best: Option<Choice>,
     temper: Temper,
+    /// The part of the loss number that comes from the work spent.
+    toil: f32,
     /// The sum and the largest of the children's win numbers.
     all_wins: f32,
     hardest_win: f32,
@@ -61,13 +67,32 @@ impl Scan {
         }
     }
 
+    /// Counts the expansions spent below the land into the loss number.
+    #[inline(always)]
+    pub fn after(mut self, work: f32) -> Scan {
+        self.toil = (self.temper.toil * work * work * work).min(MOST_TOIL);
+        self.numbers.loss =
+            self.hardest_win + self.temper.overlap * (self.all_wins - self.hardest_win) + self.toil;
+        self
+    }
+
+    /// About the work at which the loss number reaches a threshold, if the children stay as they are.
+    pub fn most_work(&self, threshold: f32) -> f32 {
+        let room = (threshold - self.numbers.loss + self.toil).max(0.0);
+        if self.temper.toil == 0.0 || room >= MOST_TOIL {
+            return f32::INFINITY;
+        }
+        // A cube root within 4%, by thirding the exponent. The library's may differ between systems.
+        f32::from_bits((room / self.temper.toil).to_bits() / 3 + 0x2A51_37A0)
+    }
+
     /// The numbers at which to come back from `choice`, given those for the couple itself.
     pub fn thresholds(&self, choice: &Choice, own: ProofNumbers) -> ProofNumbers {
         let loss = own.win.min(self.temper.switch * self.second_rank / choice.handicap);
         // The child's win number counts in part while another is harder, and then in full.
         let (overlap, others) = (self.temper.overlap, self.all_wins - choice.numbers.win);
         let as_easier = choice.numbers.win + (own.loss - self.numbers.loss) / overlap;
-        let win = as_easier.min(own.loss - overlap * others);
+        let win = as_easier.min(own.loss - self.toil - overlap * others);
         match choice.part {
             None => ProofNumbers { loss, win },
             Some(part) => {
@@ -119,6 +144,9 @@ pub fn choices(
         }
         let heap = heap ^ rest;
         if !open.is_empty() {
+            if SWAP * likeliest(node).1 < likeliest(graph.node(open[0])).1 {
+                node = graph.node(std::mem::replace(&mut open[0], land));
+            }
             visit(Choice { link: Some(place), ..sum(graph, temper, &open, node, heap) });
             open.clear();
         } else if !ruled_out.has(heap) {
@@ -162,6 +190,7 @@ pub fn scan_by(
         numbers: ProofNumbers { loss: 0.0, win: HOPELESS },
         best: None,
         temper,
+        toil: 0.0,
         all_wins: 0.0,
         hardest_win: 0.0,
         best_rank: f32::INFINITY,
@@ -172,15 +201,14 @@ pub fn scan_by(
             scan.consider(Choice { handicap, ..choice });
         }
     });
-    scan.numbers.loss = scan.hardest_win + temper.overlap * (scan.all_wins - scan.hardest_win);
-    scan
+    scan.after(graph.node(id).work() as f32)
 }
 
 /// The nimbers that a land may still have, the first few, with the work to prove each.
 fn candidates(node: Node<'_>) -> impl Iterator<Item = (Nimber, f32)> {
     let ruled_out = node.ruled_out();
     let least = ruled_out.least_left().0;
-    let heaps = (least..=least.max(3)).map(Nimber);
+    let heaps = (least..=least | 3).map(Nimber);
     heaps.filter(move |&heap| !ruled_out.has(heap)).map(move |heap| (heap, node.numbers(heap).loss))
 }
 

@@ -8,10 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::network::OUTPUTS;
 use super::twins::Evidence;
-use crate::games::{Guess, Temper};
+use crate::games::{Guess, HEAPS, Temper};
 
-/// Nimbers 0 to 3, and all larger ones.
-pub const CLASSES: usize = 5;
 /// The moves that a proof does not share, those per land that leans on it, and its expansions.
 pub const MEASURES: usize = 3;
 /// An output of 1 stands for this logarithm of each measure.
@@ -19,7 +17,7 @@ pub const SCALES: [f32; MEASURES] = [2.0; MEASURES];
 
 /// Where the outputs hold a measure of the proof of a loss (side 0) or a win (side 1).
 pub const fn cost_output(side: usize, measure: usize, heap: usize) -> usize {
-    8 + (side * MEASURES + measure) * 4 + heap
+    HEAPS + (side * MEASURES + measure) * HEAPS + heap
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -37,9 +35,11 @@ pub struct Exponents {
     corners: f32,
     /// Of e to the heap.
     heap: f32,
-    /// What the twins that have this answer add to its log-odds, and to the logarithm of its cost.
+    /// What the twins that have this answer add to its log-odds.
     twin_odds: f32,
-    twin_cost: f32,
+    /// With such a twin, the number is its root of degree one more than this. Twins count for most
+    /// in large lands, where the network knows least.
+    twin_root: f32,
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -70,9 +70,9 @@ pub fn ln(value: f32) -> f32 {
 }
 
 #[inline(always)]
-pub fn chances(outputs: &[f32; OUTPUTS]) -> [f32; CLASSES] {
-    let most = outputs[..CLASSES].iter().fold(f32::MIN, |most, &output| most.max(output));
-    let odds: [f32; CLASSES] = std::array::from_fn(|class| exp(outputs[class] - most));
+pub fn chances(outputs: &[f32; OUTPUTS]) -> [f32; HEAPS] {
+    let most = outputs[..HEAPS].iter().fold(f32::MIN, |most, &output| most.max(output));
+    let odds: [f32; HEAPS] = std::array::from_fn(|class| exp(outputs[class] - most));
     let scale = 1.0 / odds.iter().sum::<f32>();
     odds.map(|odds| odds * scale)
 }
@@ -86,7 +86,7 @@ impl Blend {
         lone: u32,
         corners: u16,
     ) -> Guess {
-        for (heap, odds) in outputs[..4].iter_mut().enumerate() {
+        for (heap, odds) in outputs[..HEAPS].iter_mut().enumerate() {
             *odds += self.loss.twin_odds * twins.solved[heap]
                 - self.win.twin_odds * twins.ruled_out[heap];
         }
@@ -96,15 +96,16 @@ impl Blend {
                 let chance = if side == 0 { chances[heap] } else { (1.0 - chances[heap]).max(0.0) };
                 let cost =
                     |measure: usize| SCALES[measure] * outputs[cost_output(side, measure, heap)];
-                exp(exponents.base
+                let twins = [twins.solved, twins.ruled_out][side][heap];
+                let logarithm = exponents.base
                     + exponents.own * cost(0)
                     + exponents.share * cost(1)
                     + exponents.work * cost(2)
                     - exponents.doubt * ln(chance + floor)
                     + exponents.lone * lone
                     + exponents.corners * f32::from(corners)
-                    + exponents.heap * heap as f32
-                    + exponents.twin_cost * [twins.solved, twins.ruled_out][side][heap])
+                    + exponents.heap * heap as f32;
+                exp(logarithm / (1.0 + exponents.twin_root * twins))
             })
         };
         Guess { loss: numbers(0, &self.loss), win: numbers(1, &self.win) }

@@ -12,6 +12,9 @@ use crate::games::sprouts::slots::{Slots, Sparse};
 pub const CONTACTS: usize = 8;
 const INNER: u32 = 3;
 const OUTER: u32 = 4;
+/// A region has a feature for each of these that its lone spots reach. So one with more than any
+/// lesson had looks like the largest that did.
+const LONE_STEPS: [u8; 11] = [5, 7, 9, 11, 14, 17, 20, 24, 29, 35, 44];
 
 /// Region `from` as seen by region `to`.
 #[derive(Clone, Copy)]
@@ -101,7 +104,7 @@ impl Features {
         self.add(20, pair(lone % 6, lives));
         self.add(21, pair((lone + lives) % 2, regions));
         self.add(22, pair(boundaries, regions));
-        self.add(23, lone.min(48) / 2);
+        self.add(23, lone.min(30) / 2);
         self.ends.push(self.hashes.len());
     }
 
@@ -186,7 +189,9 @@ impl Features {
         if region.lone > 0 {
             self.add(8, full);
             self.add(9, pair(sharp, class));
-            self.add(10, u32::from(region.lone.min(48)) / 2);
+            for step in LONE_STEPS.into_iter().take_while(|&step| step <= region.lone) {
+                self.add(10, step.into());
+            }
             self.add(11, class);
         }
         self.ends.push(self.hashes.len());

@@ -18,9 +18,14 @@ use features::Features;
 use network::Pass;
 use weights::Weights;
 
+/// The rows of the weights are read where they lie, and none is to straddle two cache lines.
+#[repr(align(64))]
+struct Aligned<Bytes: ?Sized>(Bytes);
+
+static WEIGHTS: &Aligned<[u8]> = &Aligned(*include_bytes!("weights.bin"));
+
 pub static SHIPPED: LazyLock<Guide> = LazyLock::new(|| {
-    Guide::new(include_bytes!("weights.bin"), include_str!("blend.json"))
-        .expect("the shipped guide is valid")
+    Guide::new(&WEIGHTS.0, include_str!("blend.json")).expect("the shipped guide is valid")
 });
 
 pub struct Guide {
@@ -37,7 +42,7 @@ pub struct Workings {
 }
 
 impl Guide {
-    pub fn new(weights: &[u8], blend: &str) -> Result<Guide, String> {
+    pub fn new(weights: &'static [u8], blend: &str) -> Result<Guide, String> {
         let blend = serde_json::from_str(blend).map_err(|error| error.to_string())?;
         match Weights::from_bytes(weights) {
             None if !weights.is_empty() => Err("the weights are for another network".to_string()),
@@ -71,6 +76,5 @@ fn untrained(drawing: &Drawing, lone: u32) -> Guess {
     let parts = f32::from(drawing.region_count + drawing.boundary_count);
     let scale =
         blend::exp(0.15 * lone as f32 + 0.12 * parts + 0.04 * f32::from(drawing.corner_count));
-    let Guess { loss, win } = Guess::flat(super::moves::count(drawing));
-    Guess { loss: loss.map(|number| number * scale), win: win.map(|number| number * scale) }
+    Guess::flat(super::moves::count(drawing)).scaled(scale)
 }

@@ -6,10 +6,10 @@
 
 use super::features::{CONTACTS, Features};
 
-pub const WIDTH: usize = 32;
-pub const ROUNDS: usize = 2;
+pub const WIDTH: usize = 64;
+pub const ROUNDS: usize = 3;
 pub const HIDDEN: usize = 2 * WIDTH;
-pub const OUTPUTS: usize = 32;
+pub const OUTPUTS: usize = 64;
 
 pub type Vector = [f32; WIDTH];
 
@@ -66,18 +66,20 @@ pub fn halves(both: &[f32; HIDDEN]) -> &[Vector] {
     both.as_chunks().0
 }
 
-/// The inputs that are not 0. They are the minority, and a mask of them avoids a branch on each.
+/// Visits the inputs that are not 0. They are the minority, and a mask avoids a branch on each.
 #[inline(always)]
-pub fn active<const N: usize>(input: &[f32; N]) -> impl Iterator<Item = usize> {
-    let mut bits = 0u64;
-    for (place, &value) in input.iter().enumerate() {
-        bits |= u64::from(value > 0.0) << place;
+pub fn for_active<const N: usize>(input: &[f32; N], mut visit: impl FnMut(usize)) {
+    const { assert!(N.is_multiple_of(32)) };
+    for (number, part) in input.as_chunks::<32>().0.iter().enumerate() {
+        let mut bits = 0u32;
+        for (place, &value) in part.iter().enumerate() {
+            bits |= u32::from(value > 0.0) << place;
+        }
+        while bits != 0 {
+            visit(32 * number + bits.trailing_zeros() as usize % 32);
+            bits &= bits - 1;
+        }
     }
-    std::iter::from_fn(move || {
-        let place = (bits != 0).then_some(bits.trailing_zeros() as usize % N);
-        bits &= bits.wrapping_sub(1);
-        place
-    })
 }
 
 impl<const IN: usize, const OUT: usize> Layer<IN, OUT> {
@@ -86,9 +88,11 @@ impl<const IN: usize, const OUT: usize> Layer<IN, OUT> {
     #[inline(always)]
     pub fn apply(&self, input: &[f32; IN]) -> [f32; OUT] {
         let mut sum = self.bias;
-        for place in active(input) {
-            add_scaled(&mut sum, input[place], &self.rows[place]);
-        }
+        for_active(
+            input,
+            #[inline(always)]
+            |place| add_scaled(&mut sum, input[place], &self.rows[place]),
+        );
         sum
     }
 

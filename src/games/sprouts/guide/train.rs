@@ -4,13 +4,15 @@
 use foldhash::HashMap;
 use multiversion::multiversion;
 
-use super::blend::{self, CLASSES, MEASURES, SCALES, cost_output};
+use super::Guide;
+use super::blend::{self, MEASURES, SCALES, cost_output};
 use super::features::Features;
 use super::network::{
     Dense, HIDDEN, Layer, OUTPUTS, Pass, ROUNDS, Vector, WIDTH, add_scaled, halves,
 };
-use super::weights::{ROWS, STEP, row};
-use crate::games::lesson::Lesson;
+use super::weights::{ROWS, STEP, Weights, row};
+use crate::games::HEAPS;
+use crate::games::lesson::{Findings, Lesson};
 use crate::games::sprouts::drawing::Drawing;
 use crate::games::sprouts::key;
 use crate::games::sprouts::slots::Sparse;
@@ -20,8 +22,12 @@ const DENSE_RATE: f32 = 0.002;
 const ROW_RATE: f32 = 0.15;
 /// How much the costs count beside the nimber.
 const COST_WEIGHT: f32 = 0.3;
+/// A couple that was given up is taught to cost at least its work times e to this, in each measure.
+const EXCESS: [f32; MEASURES] = [2.0, 1.0, 1.0];
 /// A feature needs this many lessons to get a row.
-const LEAST_USES: u32 = 24;
+const LEAST_USES: u32 = 8;
+/// A vector that is taken over moves as if it had seen this many times the slopes of a new one.
+const SETTLED: f32 = 10.0;
 
 /// Mean errors over some lessons.
 #[derive(Debug, Default, Clone, Copy)]
@@ -50,7 +56,9 @@ pub struct Trainer {
 }
 
 impl Trainer {
-    pub fn new(lessons: &[Lesson], given_up: f32, random: &mut fastrand::Rng) -> Trainer {
+    /// Chooses the vocabulary from a sample of the lessons. `earlier` is a network to go on from.
+    pub fn new(sample: &[&Lesson], earlier: Option<&Guide>, given_up: f32) -> Trainer {
+        let mut random = fastrand::Rng::with_seed(0);
         let zero = || Box::new(Dense::ZERO);
         let mut trainer = Trainer {
             tags: bytemuck::zeroed_box(),
@@ -67,15 +75,21 @@ impl Trainer {
             slopes: Default::default(),
         };
         let mut noise = |weight: &mut f32| *weight = (random.f32() - 0.5) * 0.25;
-        trainer.dense.weights().into_iter().flatten().for_each(&mut noise);
+        for weight in trainer.dense.weights().into_iter().flatten() {
+            noise(weight);
+            *weight *= 0.5;
+        }
         trainer
             .dense
             .rounds
             .iter_mut()
             .flat_map(|round| round.gates.as_flattened_mut())
             .for_each(|gate| *gate += 1.0);
+        let earlier = earlier.and_then(|guide| guide.weights.as_ref());
+        // A feature that these lessons lack keeps its row, unless another wants it.
+        earlier.inspect(|weights| trainer.tags.clone_from(&weights.tags));
         let mut uses = HashMap::<u32, u32>::default();
-        for lesson in lessons {
+        for lesson in sample {
             trainer.read(lesson);
             trainer
                 .features
@@ -89,11 +103,24 @@ impl Trainer {
         for (uses, feature) in ranked.into_iter().filter(|&(uses, _)| uses >= LEAST_USES) {
             let row = feature as usize % ROWS;
             trainer.tags[row] = (feature >> 16) as u16;
-            if row != 0 && uses as usize > lessons.len() / 1000 {
+            if row != 0 && uses as usize > sample.len() / 1000 {
                 trainer.rows[row].iter_mut().for_each(&mut noise);
             }
         }
+        if let Some(weights) = earlier {
+            trainer.take_over(weights);
+        }
         trainer
+    }
+
+    fn take_over(&mut self, weights: &Weights) {
+        *self.dense = *weights.dense;
+        for (row, vector) in self.rows.iter_mut().enumerate() {
+            let kept = self.tags[row] == weights.tags[row];
+            *vector =
+                weights.rows[row].map(|weight| if kept { f32::from(weight) * STEP } else { 0.0 });
+            self.row_squares[row] *= if kept { SETTLED } else { 1.0 };
+        }
     }
 
     fn read(&mut self, lesson: &Lesson) {
@@ -102,7 +129,7 @@ impl Trainer {
     }
 
     /// Goes through lessons, while the rate falls from one share of its full size to another.
-    pub fn learn(&mut self, lessons: &[Lesson], rates: [f32; 2]) -> Errors {
+    pub fn learn(&mut self, lessons: &[&Lesson], rates: [f32; 2]) -> Errors {
         let mut errors = Errors::default();
         for (number, batch) in lessons.chunks(BATCH).enumerate() {
             let rate =
@@ -214,46 +241,56 @@ impl Trainer {
     "x86_64+avx512f+avx512bw+avx512dq+avx512vl+bmi1+bmi2",
     "x86_64+avx2+bmi1+bmi2"
 ))]
-fn learn_batch(trainer: &mut Trainer, batch: &[Lesson], rate: f32, errors: &mut Errors) {
+fn learn_batch(trainer: &mut Trainer, batch: &[&Lesson], rate: f32, errors: &mut Errors) {
     std::hint::black_box(batch.iter().fold(0, |all, lesson| all ^ lesson.land[0]));
     for lesson in batch {
         trainer.read(lesson);
-        let slope = slope(&trainer.forward(), lesson, trainer.given_up, errors);
+        let slope = slope(&trainer.forward(), &lesson.findings, trainer.given_up, errors);
         if rate > 0.0 {
             trainer.backward(&slope, rate);
         }
     }
-    trainer.step(rate);
+    if rate > 0.0 {
+        trainer.step(rate);
+    }
 }
 
 /// How the error of a lesson grows with each output.
 fn slope(
     outputs: &[f32; OUTPUTS],
-    lesson: &Lesson,
+    lesson: &Findings,
     given_up: f32,
     errors: &mut Errors,
 ) -> [f32; OUTPUTS] {
     let (mut slope, chances) = ([0.0; OUTPUTS], blend::chances(outputs));
     let mut exclude = |excluded: u8, weight: f32| {
         let left = |class: usize| if excluded >> class & 1 == 0 { chances[class] } else { 0.0 };
-        let total = (0..CLASSES).map(left).sum::<f32>() + 1e-9;
-        (0..CLASSES)
+        let total = (0..HEAPS).map(left).sum::<f32>() + 1e-9;
+        (0..HEAPS)
             .for_each(|class| slope[class] += weight * (chances[class] - left(class) / total));
         -f64::from(total.ln())
     };
     let share = if lesson.given_up == 0 { 0.0 } else { given_up };
     errors.nimber += exclude(lesson.excluded, 1.0 - share);
     exclude(lesson.excluded | lesson.given_up, share);
-    for (heap, cost) in lesson.costs.iter().enumerate() {
-        let Some((side, logarithms)) = cost.map(|cost| (usize::from(cost.won), cost.logarithms()))
-        else {
-            continue;
-        };
-        for measure in 0..MEASURES {
-            let output = cost_output(side, measure, heap);
-            let error = outputs[output] - logarithms[measure] / SCALES[measure];
-            slope[output] = COST_WEIGHT * error.clamp(-2.0, 2.0);
-            errors.cost += f64::from(error * error / 2.0);
+    for heap in 0..HEAPS {
+        if let Some((won, logarithms)) = lesson.cost(heap) {
+            for measure in 0..MEASURES {
+                let output = cost_output(won.into(), measure, heap);
+                let error = outputs[output] - logarithms[measure] / SCALES[measure];
+                slope[output] += COST_WEIGHT * error.clamp(-2.0, 2.0);
+                errors.cost += f64::from(error * error / 2.0);
+            }
+        } else if lesson.given_up >> heap & 1 == 1 {
+            // Only proofs that were found have costs. This keeps the others from looking cheap.
+            let least = blend::ln(1.0 + lesson.work);
+            for side in 0..2 {
+                for (measure, excess) in EXCESS.into_iter().enumerate() {
+                    let output = cost_output(side, measure, heap);
+                    let error = outputs[output] - (least + excess) / SCALES[measure];
+                    slope[output] += COST_WEIGHT * error.clamp(-2.0, 0.0);
+                }
+            }
         }
     }
     errors.lessons += 1;
@@ -262,12 +299,13 @@ fn slope(
 
 #[inline(always)]
 fn dot<const N: usize>(first: &[f32; N], second: &[f32; N]) -> f32 {
-    let mut lanes = [0.0f32; 8];
-    for (first, second) in first.as_chunks::<8>().0.iter().zip(second.as_chunks::<8>().0) {
-        (0..8).for_each(|lane| lanes[lane] += first[lane] * second[lane]);
+    let mut lanes = [0.0f32; 16];
+    for (first, second) in first.as_chunks::<16>().0.iter().zip(second.as_chunks::<16>().0) {
+        (0..16).for_each(|lane| lanes[lane] += first[lane] * second[lane]);
     }
-    ((lanes[0] + lanes[4]) + (lanes[2] + lanes[6]))
-        + ((lanes[1] + lanes[5]) + (lanes[3] + lanes[7]))
+    let eight: [f32; 8] = std::array::from_fn(|lane| lanes[lane] + lanes[lane + 8]);
+    let four: [f32; 4] = std::array::from_fn(|lane| eight[lane] + eight[lane + 4]);
+    (four[0] + four[2]) + (four[1] + four[3])
 }
 
 #[inline(always)]
@@ -288,9 +326,13 @@ fn back<const IN: usize, const OUT: usize>(
 ) -> [f32; IN] {
     let (mut slopes, slope) = ([0.0; IN], &{ *slope });
     add_scaled(&mut gradient.bias, 1.0, slope);
-    for place in super::network::active(input) {
-        add_scaled(&mut gradient.rows[place], input[place], slope);
-        slopes[place] = dot(&layer.rows[place], slope);
-    }
+    super::network::for_active(
+        input,
+        #[inline(always)]
+        |place| {
+            add_scaled(&mut gradient.rows[place], input[place], slope);
+            slopes[place] = dot(&layer.rows[place], slope);
+        },
+    );
     slopes
 }

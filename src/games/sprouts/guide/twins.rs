@@ -5,15 +5,15 @@
 
 use smallvec::SmallVec;
 
-use crate::games::Recall;
 use crate::games::sprouts::key::LONE;
 use crate::games::sprouts::shape::MANY_LONE;
+use crate::games::{HEAPS, Recall};
 
-/// For each of the nimbers 0 to 3, the twins that speak for it and those that speak against it.
+/// For each small nimber, the twins that speak for it and those that speak against it.
 #[derive(Default)]
 pub struct Evidence {
-    pub solved: [f32; 4],
-    pub ruled_out: [f32; 4],
+    pub solved: [f32; HEAPS],
+    pub ruled_out: [f32; HEAPS],
 }
 
 pub fn evidence(land: &[u8], recall: Recall<'_>) -> Evidence {
@@ -35,7 +35,7 @@ pub fn evidence(land: &[u8], recall: Recall<'_>) -> Evidence {
             };
             twin[at - 1] = other;
             let (ruled_out, flip) = (recall(&twin), (change & 1) as usize);
-            for nimber in 0..4 {
+            for nimber in (0..HEAPS).filter(|_| ruled_out != 0) {
                 evidence.ruled_out[nimber ^ flip] += f32::from(ruled_out >> nimber & 1 == 1);
                 evidence.solved[nimber ^ flip] += f32::from(!ruled_out == 1 << nimber);
             }

@@ -18,25 +18,20 @@ pub fn row(tags: &[u16; ROWS], feature: u32) -> usize {
     row * usize::from(tags[row] == (feature >> 16) as u16)
 }
 
-#[derive(Clone, Copy)]
-#[repr(align(32))]
-pub struct Row(pub [i8; WIDTH]);
-
 pub struct Weights {
     pub tags: Box<[u16; ROWS]>,
-    pub rows: Box<[Row; ROWS]>,
+    pub rows: &'static [[i8; WIDTH]; ROWS],
     pub dense: Box<Dense>,
 }
 
 impl Weights {
     /// Reads tags, rows and dense weights, little-endian. Gives `None` for any other length.
-    pub fn from_bytes(bytes: &[u8]) -> Option<Weights> {
+    pub fn from_bytes(bytes: &'static [u8]) -> Option<Weights> {
         let (tags, bytes) = bytes.split_at_checked(2 * ROWS)?;
         let (rows, bytes) = bytes.split_at_checked(WIDTH * ROWS)?;
         let tags: Box<[u16]> =
             tags.as_chunks().0.iter().map(|&tag| u16::from_le_bytes(tag)).collect();
-        let rows: Box<[Row]> =
-            rows.as_chunks().0.iter().map(|row| Row(row.map(|byte| byte as i8))).collect();
+        let rows: &[[i8; WIDTH]] = bytemuck::cast_slice(rows);
         let (mut dense, mut floats) = (Box::new(Dense::ZERO), bytes.chunks(4));
         for weight in dense.weights().into_iter().flatten() {
             *weight = f32::from_le_bytes(floats.next()?.try_into().ok()?);
@@ -55,7 +50,7 @@ pub fn evaluate(weights: &Weights, features: &Features, pass: &mut Pass) -> [f32
     for group in features.groups() {
         let mut sum = [0i16; WIDTH];
         for &feature in group {
-            let row = &weights.rows[row(&weights.tags, feature)].0;
+            let row = &weights.rows[row(&weights.tags, feature)];
             for place in 0..WIDTH {
                 sum[place] = sum[place].wrapping_add(row[place].into());
             }
