@@ -122,6 +122,11 @@ pub struct Guess {
 }
 
 impl Guess {
+    /// Where the estimates for a heap stand.
+    pub fn place(heap: Nimber) -> usize {
+        usize::from(heap.0).min(HEAPS - 1)
+    }
+
     /// A guess that favours no nimber, for a land with about that many children.
     pub fn flat(children: f32) -> Guess {
         let children = children.max(1.0);

@@ -69,7 +69,7 @@ impl Game for GuidedSprouts {
     fn guess_by(&self, land: &[u8], recall: Recall<'_>) -> Guess {
         let mut guess = super::guess(&self.guide, land, recall);
         if !self.trail.is_empty() {
-            let known = self.trail.get(land).map(|nimber| usize::from(nimber.0).min(HEAPS - 1));
+            let known = self.trail.get(land).copied().map(Guess::place);
             let others = (0..HEAPS).filter(|&heap| Some(heap) != known);
             others.for_each(|heap| guess.loss[heap] *= OFF_TRAIL);
         }

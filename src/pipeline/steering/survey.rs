@@ -2,7 +2,7 @@
 
 use super::marks::Mark;
 use super::view::{Child, Level, Place};
-use crate::games::{Children, HEAPS, Land};
+use crate::games::{Children, Guess, Land};
 use crate::search::method::Tables;
 use crate::search::nimber::{Branch, Couple, ProofNumbers};
 
@@ -107,7 +107,7 @@ impl<'a> Survey<'a> {
             let mut heap = couple.heap;
             lands.retain(|land| table.nimber(land).inspect(|&known| heap = heap ^ known).is_none());
             let land = lands.iter().max_by_key(|land| table.game().size(land))?.clone();
-            let (guess, at) = (table.game().guess(&land), usize::from(heap.0).min(HEAPS - 1));
+            let (guess, at) = (table.game().guess(&land), Guess::place(heap));
             let numbers = ProofNumbers { loss: guess.loss[at], win: guess.win[at] };
             let couple = Couple { land, heap };
             Some(Branch { lands, heap, couple, numbers, work: 0, searchers: 0, avoided: false })

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::ProveError;
-use crate::games::{Game, HEAPS, Land, Nimber, Outcome};
+use crate::games::{Game, Guess, Land, Nimber, Outcome};
 use crate::search::method::{Solver, Tables};
 use crate::search::nimber::{Couple, Table};
 
@@ -62,8 +62,7 @@ impl<'a> Facts<'a> {
 
     /// The guessed work to prove that the land has that nimber.
     pub fn difficulty(&self, land: &[u8], nimber: Nimber) -> f32 {
-        let of =
-            |land: &[u8]| self.table.game().guess(land).loss[usize::from(nimber.0).min(HEAPS - 1)];
+        let of = |land: &[u8]| self.table.game().guess(land).loss[Guess::place(nimber)];
         let lands = self.translate(land).unwrap_or_default();
         lands.iter().map(|land| of(land)).sum::<f32>()
             * (1.0 + f32::from(nimber.0.saturating_sub(3)))

@@ -47,6 +47,10 @@ pub struct ProofNumbers {
 impl ProofNumbers {
     const UNBOUNDED: ProofNumbers = ProofNumbers { loss: f32::INFINITY, win: f32::INFINITY };
 
+    fn reach(self, thresholds: ProofNumbers) -> bool {
+        self.loss >= thresholds.loss || self.win >= thresholds.win
+    }
+
     fn scaled(self, factor: f32) -> ProofNumbers {
         ProofNumbers { loss: self.loss * factor, win: self.win * factor }
     }

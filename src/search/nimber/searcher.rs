@@ -117,7 +117,7 @@ impl Searcher {
                     table.make_room(room)?;
                     continue;
                 }
-                _ if numbers.loss >= thresholds.loss || numbers.win >= thresholds.win => numbers,
+                _ if numbers.reach(thresholds) => numbers,
                 (None, None) if self.expansions < end && !stop.load(Relaxed) => continue,
                 (None, None) => numbers,
             };
@@ -178,7 +178,7 @@ impl Searcher {
             return table.solve(graph, land, &self.key, heap);
         };
         let news = graph.node(land).set_numbers(heap, scan.numbers) || learnt;
-        let passed = scan.numbers.loss >= thresholds.loss || scan.numbers.win >= thresholds.win;
+        let passed = scan.numbers.reach(thresholds);
         self.idle_steps = self.idle_steps.saturating_add(1);
         if passed && news && self.idle_steps < PATIENCE {
             self.retreat(graph, depth);
