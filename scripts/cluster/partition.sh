@@ -1,13 +1,13 @@
 #!/usr/bin/env bash
-# Cuts a run's network between namespaces: first a worker off, then the coordinator, then both
-# workers at once. Passes if the run still ends in the right table and checked proofs. Needs root.
+# Cuts a run's network between namespaces: first its only worker off, then the coordinator, then one
+# worker of two. Passes if the run still ends in the right table and checked proofs. Needs root.
 #
 #   scripts/cluster/partition.sh [SPOTS]
 set -euo pipefail
 # shellcheck source=scripts/cluster/common.sh
 source "$(dirname "$0")/common.sh"
 
-spots=${1:-1..20}
+spots=${1:-1..23}
 hosts=(coordinator worker1 worker2)
 ip netns add "sprig$$-server" || fail "this needs the right to make network namespaces"
 trap 'tidy; for host in server "${hosts[@]}"; do ip netns delete "sprig$$-$host"; done' EXIT
@@ -21,7 +21,7 @@ for index in "${!hosts[@]}"; do
     "${server[@]}" ip link add "$host" up master switch type veth peer name wire netns "sprig$$-$host"
     ip -n "sprig$$-$host" address add "192.0.2.$((index + 2))/24" dev wire
     ip -n "sprig$$-$host" link set wire up
-    # A slow wire makes the run outlast the cuts on any machine.
+    # A slow wire bounds what gets solved between one cut and the next.
     ip netns exec "sprig$$-$host" tc qdisc add dev wire root tbf rate 400kbit burst 8kb latency 2s
 done
 
@@ -44,26 +44,32 @@ ip netns exec "sprig$$-coordinator" "$sprig" run "$scratch/job.toml" --out "$scr
     --nats "nats://192.0.2.1:$port" --worker-timeout 4s >"$scratch/table" 2>"$scratch/log" &
 coordinator=$!
 workers=()
-for host in worker1 worker2; do
-    ip netns exec "sprig$$-$host" "$sprig" worker --nats "nats://192.0.2.1:$port" --threads 1 &
+start_worker() {
+    ip netns exec "sprig$$-$1" "$sprig" worker --nats "nats://192.0.2.1:$port" --threads 1 &
     workers+=($!)
-done
+}
 
-await said joined 2
+# The first two cuts halt the run, so it cannot end however long they take to be noticed.
+start_worker worker1
 await is_past 0
 cut_off worker1
 await said 'gone silent' 1
 mend worker1
-await said joined 3
+await said joined 2
 cut_off coordinator
 await said 'keeps trying' 1
 mend coordinator
 await said 'server is back' 1
 await is_past "$(units)"
-waits=$(grep -c 'waiting for workers' "$scratch/log" || true)
-cut_off worker1 worker2
-await said 'waiting for workers' $((waits + 1))
-mend worker1 worker2
+
+# The other worker has to take over the unit that the first one holds.
+joins=$(grep -c joined "$scratch/log")
+silences=$(grep -c 'gone silent' "$scratch/log")
+cut_off worker1
+start_worker worker2
+await said joined $((joins + 1))
+await said 'gone silent' $((silences + 1))
+mend worker1
 for host in "${hosts[@]}"; do ip netns exec "sprig$$-$host" tc qdisc delete dev wire root; done
 
 for process in "$coordinator" "${workers[@]}"; do wait "$process"; done
