@@ -24,7 +24,7 @@ from typing import Any
 
 HERE = Path(__file__).resolve().parent
 SPRIG = os.environ.get("SPRIG", str(HERE.parent.parent / "target/release/sprig"))
-SPOTS = {"speedup": "1..26,28,29,31,34,35", "scale": "26"}
+SPOTS = {"speedup": "1..38,40,41,43,44,46,47", "scale": "26"}
 CORES = 1024
 COLUMNS = [
     "Workers",

@@ -63,6 +63,12 @@ pub trait Game: Send + Sync {
         self.guess(land)
     }
 
+    /// How many times as much work as usual the search should spend on a land before it doubts
+    /// that `nimber` is its nimber. It is above 1 where similar lands have that nimber.
+    fn faith(&self, _land: &[u8], _nimber: Nimber, _recall: Recall<'_>) -> f32 {
+        1.0
+    }
+
     /// How a search should weigh those guesses.
     fn temper(&self) -> Temper {
         Temper::default()

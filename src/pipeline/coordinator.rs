@@ -3,9 +3,10 @@
 
 use std::collections::{HashMap, VecDeque};
 
+use super::ladder::Ladder;
 use super::transport::{Reply, Unit};
 use super::workload::{Plan, Question};
-use super::{Results, RunError, policy};
+use super::{Results, RunError, Target, policy};
 
 /// A target's size and its place in the job.
 type Key = (u64, usize);
@@ -21,7 +22,11 @@ struct Open {
     /// Whether it waits until only such targets are left.
     deferred: bool,
     /// Made when the target first has its turn, since a job may list very many.
+    ladder: Option<Box<Ladder<Key>>>,
+    /// For the target, or for a rung of its ladder.
     plan: Option<Box<dyn Plan>>,
+    /// The units up to this id were for earlier plans.
+    planned_after: u64,
     asked: Vec<Asked>,
 }
 
@@ -34,6 +39,25 @@ struct Asked {
 }
 
 impl Open {
+    fn new(key: Key, spent: u64) -> Open {
+        let (hard, deferred) = (spent >= policy::FIRST_BUDGET, false);
+        let (ladder, plan, asked) = (None, None, Vec::new());
+        Open { key, rows: 0, spent, hard, deferred, ladder, plan, planned_after: 0, asked }
+    }
+
+    fn drop_plan(&mut self, last_unit: u64) {
+        (self.plan, self.planned_after) = (None, last_unit);
+        self.asked.clear();
+    }
+
+    fn budget(&self, question: usize) -> u64 {
+        match &self.ladder {
+            Some(ladder) if ladder.is_glancing() => policy::GLANCE,
+            _ if self.asked[question].hard => policy::budget(self.spent),
+            _ => policy::FIRST_BUDGET,
+        }
+    }
+
     /// The question for one more worker: an idle one if there is one, or else one to share.
     fn next_question(&self) -> Option<usize> {
         let idle = self.asked.iter().position(|asked| asked.out == 0);
@@ -69,11 +93,8 @@ impl<'a> Coordinator<'a> {
         for (index, target) in targets.iter().enumerate() {
             if !results.is_settled(&target.name) {
                 let place = *places.entry(&target.name).or_insert_with(|| {
-                    let (key, (_, spent)) =
-                        ((target.size, index), results.ledger.effort(&target.name));
-                    let hard = spent >= policy::FIRST_BUDGET;
-                    let (plan, asked) = (None, Vec::new());
-                    open.push(Open { key, rows: 0, spent, hard, deferred: false, plan, asked });
+                    let (_, spent) = results.ledger.effort(&target.name);
+                    open.push(Open::new((target.size, index), spent));
                     open.len() - 1
                 });
                 open[place].rows += 1;
@@ -128,13 +149,10 @@ impl<'a> Coordinator<'a> {
         while let Some(rank) = self.choose(workers) {
             let open = &mut self.open[rank];
             let Some(index) = open.next_question() else {
-                let workload = &self.results.workload;
-                open.plan = Some(workload.plan(&workload.targets()[open.key.1])?);
-                self.review(rank)?;
+                self.make_plan(rank)?;
                 continue;
             };
-            let asked = &mut open.asked[index];
-            let budget = if asked.hard { policy::budget(open.spent) } else { policy::FIRST_BUDGET };
+            let (budget, asked) = (open.budget(index), &mut open.asked[index]);
             asked.out += 1;
             open.spent = open.spent.saturating_add(budget);
             self.units += 1;
@@ -146,13 +164,42 @@ impl<'a> Coordinator<'a> {
         Ok(None)
     }
 
+    fn make_plan(&mut self, rank: usize) -> Result<(), RunError> {
+        let workload = &self.results.workload;
+        let target = &workload.targets()[self.open[rank].key.1];
+        let ladder = self.open[rank].ladder.take().unwrap_or_else(|| {
+            Box::new(Ladder::up_to(target, self.results, |rung| self.key_of(rung)))
+        });
+        self.open[rank].plan = Some(workload.plan(ladder.rung().unwrap_or(target))?);
+        self.open[rank].ladder = Some(ladder);
+        self.review(rank)
+    }
+
+    fn rank_of(&self, key: Key) -> Option<usize> {
+        self.open.binary_search_by_key(&key, |open| open.key).ok()
+    }
+
+    /// None unless the target is open.
+    fn key_of(&self, target: &Target) -> Option<Key> {
+        let first = self.open.partition_point(|open| open.key.0 < target.size);
+        let keys = self.open.range(first..).map(|open| open.key);
+        keys.take_while(|key| key.0 == target.size)
+            .find(|key| self.results.workload.targets()[key.1] == *target)
+    }
+
+    fn waits(&self, open: &Open) -> bool {
+        let rank = open.ladder.as_ref().and_then(|ladder| self.rank_of(ladder.after()?));
+        rank.map(|rank| &self.open[rank])
+            .is_some_and(|ahead| ahead.spent < policy::PATIENCE && ahead.deferred == open.deferred)
+    }
+
     /// The rank of a target with room. While the one whose turn it is waits for a first unit,
     /// only targets that may be easy go ahead of it: a hard one would take more than its share.
     fn choose(&self, workers: usize) -> Option<usize> {
         if self.out.len() < policy::units_out(workers) {
             let all_deferred = self.open.iter().all(|open| open.deferred);
-            let mut ranked =
-                self.open.iter().enumerate().filter(|it| it.1.deferred == all_deferred);
+            let is_ranked = |open: &Open| open.deferred == all_deferred && !self.waits(open);
+            let mut ranked = self.open.iter().enumerate().filter(|it| is_ranked(it.1));
             let spent = ranked.clone().map(|(_, open)| open.is_in_line().then_some(open.spent));
             let (rank, _) = ranked.nth(policy::fairest(spent)?)?;
             if self.open[rank].has_room() {
@@ -173,9 +220,12 @@ impl<'a> Coordinator<'a> {
         let answer = reply.answer.map_err(RunError::Failed)?;
         self.streak = if answer.is_some() { self.streak + 1 } else { 0 };
 
-        let Ok(rank) = self.open.binary_search_by_key(&key, |open| open.key) else { return Ok(()) };
+        let Some(rank) = self.rank_of(key) else { return Ok(()) };
         let open = &mut self.open[rank];
         open.spent = (open.spent - unit.budget).saturating_add(reply.expansions.max(1));
+        if unit.id <= open.planned_after {
+            return Ok(());
+        }
         open.hard |= answer.is_none();
         if let Some(asked) =
             open.asked.iter_mut().find(|asked| asked.question.body == unit.question)
@@ -185,7 +235,10 @@ impl<'a> Coordinator<'a> {
         }
         if let (Some(answer), Some(plan)) = (answer, &mut open.plan) {
             plan.absorb(&unit.question, &answer)?;
+            open.ladder.iter_mut().for_each(|ladder| ladder.answered());
             self.review(rank)?;
+        } else if open.ladder.as_mut().is_some_and(|ladder| ladder.outlasted(open.spent)) {
+            open.drop_plan(self.units);
         }
         Ok(())
     }
@@ -194,7 +247,7 @@ impl<'a> Coordinator<'a> {
     /// unless it was closed already.
     pub fn set_aside(&mut self, unit: u64) -> Option<&str> {
         let (key, _) = self.out.remove(&unit)?;
-        self.open.remove(self.open.binary_search_by_key(&key, |open| open.key).ok()?);
+        self.open.remove(self.rank_of(key)?);
         Some(&self.results.workload.targets()[key.1].name)
     }
 
@@ -203,7 +256,8 @@ impl<'a> Coordinator<'a> {
         let open = &mut self.open[rank];
         let Some(plan) = &open.plan else { return Ok(()) };
         let (name, finding) = (&self.results.workload.targets()[open.key.1].name, plan.finding());
-        if finding != Default::default() {
+        let climbing = open.ladder.as_mut().filter(|ladder| ladder.rung().is_some());
+        if climbing.is_none() && finding != Default::default() {
             self.results.ledger.learn(name, finding)?;
         }
         let before = std::mem::take(&mut open.asked);
@@ -212,7 +266,10 @@ impl<'a> Coordinator<'a> {
             let (out, hard) = old.map_or((0, false), |old| (old.out, old.hard));
             Asked { question, out, hard }
         }));
-        if open.asked.is_empty() {
+        if let Some(ladder) = climbing.filter(|_| open.asked.is_empty()) {
+            ladder.climb();
+            open.drop_plan(self.units);
+        } else if open.asked.is_empty() {
             self.solved += open.rows;
             self.open.remove(rank);
         }

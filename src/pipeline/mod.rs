@@ -9,6 +9,7 @@ pub mod cluster;
 mod coordinator;
 mod error;
 pub mod job;
+mod ladder;
 mod ledger;
 mod load;
 mod memory;

@@ -4,10 +4,15 @@
 //! A large target reuses nearly all the work on the smaller ones, so what it is given while a
 //! smaller one is open is mostly waste. But some small targets are far harder than the next
 //! few. So the smallest open target gets most, each later one geometrically less, and a slowly
-//! falling floor keeps the last from starving.
+//! falling floor keeps the last from starving. Once the first has proved stubborn, the shares fall
+//! only as 1, 1/2, 1/3.
 
 /// The budget of a question's first unit. Most questions need no more.
 pub const FIRST_BUDGET: u64 = 64;
+/// The budget of a glance, which asks what the table knows and adds no guesses to it.
+pub const GLANCE: u64 = 0;
+/// The most expansions for which a forerunner holds up a target.
+pub const PATIENCE: u64 = 1 << 24;
 /// Bounds how long a worker is deaf to a change of priorities.
 const MOST_BUDGET: u64 = 1 << 14;
 /// A unit's budget is what its target has had so far, divided by this.
@@ -17,6 +22,8 @@ const GROWTH: u64 = 4;
 const RATIO: f64 = 0.25;
 /// The target at rank r gets at least `FLOOR / r` of the first one's share.
 const FLOOR: f64 = 0.01;
+/// A target with this many expansions no longer holds back the others by more than their rank.
+const STUBBORN: f64 = 1e6;
 
 /// Units out for each worker: one to work on, and one ready for when it is done.
 const DEPTH: usize = 2;
@@ -38,11 +45,13 @@ pub fn fairest(spent: impl Iterator<Item = Option<u64>>) -> Option<usize> {
     for (rank, spent) in spent.enumerate() {
         let share = geometric.max(FLOOR / rank.max(1) as f64);
         geometric *= RATIO;
-        if FIRST_BUDGET as f64 / share >= least {
+        let lead =
+            |spent: u64| (spent as f64 / share).min(STUBBORN + spent as f64 * (rank + 1) as f64);
+        if lead(FIRST_BUDGET) >= least {
             break;
         }
         let Some(spent) = spent else { continue };
-        let lead = spent.saturating_add(budget(spent)) as f64 / share;
+        let lead = lead(spent.saturating_add(budget(spent)));
         if lead < least {
             (best, least) = (Some(rank), lead);
         }
@@ -67,11 +76,17 @@ mod tests {
     #[test]
     fn the_first_target_gets_most_and_none_starves() {
         let mut spent = [0; 100];
-        for _ in 0..5_000 {
-            let rank = fairest(spent.iter().copied().map(Some)).unwrap();
-            spent[rank] += budget(spent[rank]);
-        }
-        assert!(2 * spent[0] > spent.iter().sum(), "{spent:?}");
-        assert!(spent.is_sorted_by(|a, b| a >= b) && spent[99] > FIRST_BUDGET, "{spent:?}");
+        let mut share_until = |first: u64| {
+            while spent[0] < first {
+                let rank = fairest(spent.iter().copied().map(Some)).unwrap();
+                spent[rank] += budget(spent[rank]);
+            }
+            spent
+        };
+        let early = share_until(900_000);
+        assert!(2 * early[0] > early.iter().sum(), "{early:?}");
+        assert!(early.is_sorted_by(|a, b| a >= b) && early[99] > 0, "{early:?}");
+        let late = share_until(20_000_000);
+        assert!(late[4] > late[0] / 6 && late[4] < late[0] / 4, "{late:?}");
     }
 }

@@ -7,8 +7,10 @@ use serde_json::json;
 
 use super::coordinator::Coordinator;
 use super::job::{Job, Spec};
+use super::policy::PATIENCE;
 use super::transport::Unit;
 use super::workload::{Attempt, Resources, Worker};
+use super::workloads::nimbers::couple_asked;
 use super::{Ending, Ledger, Request, Results, RunError, Snapshot, Watcher, run};
 use crate::games::oracle::Oracle;
 use crate::games::sprouts::Sprouts;
@@ -119,6 +121,67 @@ fn a_hard_target_does_not_block_an_easy_later_one() {
     let job = job(vec!["0*33".into(), "0*40+0*40+0*5".into()], false);
     let results = drive(&job, 0, |coordinator| coordinator.solved() == 1);
     assert_eq!(results.open_targets().collect::<Vec<_>>(), ["0*33"]);
+}
+
+/// The lands of the couples that a job asks with a budget, in order, when each unit is done at once.
+fn lands_searched(results: &mut Results, worker: &mut dyn Worker) -> Vec<String> {
+    let (mut coordinator, mut lands) = (Coordinator::new(results), Vec::new());
+    while let Some(unit) = coordinator.next_unit(1).unwrap() {
+        lands.extend(land_asked(&unit).filter(|_| unit.budget > 0));
+        coordinator.absorb(unit.perform(worker, &AtomicBool::new(false))).unwrap();
+    }
+    assert!(coordinator.is_finished());
+    lands.dedup();
+    lands
+}
+
+fn land_asked(unit: &Unit) -> Option<String> {
+    couple_asked(&unit.question).map(|(land, _)| land.to_string())
+}
+
+fn unsolved(spec: Spec) -> Results {
+    let workload = Job::unnamed("sprouts", spec).workload().unwrap();
+    Results { workload, ledger: Ledger::default() }
+}
+
+#[test]
+fn smaller_twins_come_first_unless_the_table_knows_the_answer() {
+    let spots = |list: &str| Spec::default().with("spots", list);
+    let resources = Resources { memory: 256 << 20, folder: None, threads: 1, seed: 0 };
+    let worker = || unsolved(spots("1")).workload.engine(&resources).unwrap().worker(0);
+    let (mut results, mut first) = (unsolved(spots("22")), worker());
+    assert_eq!(lands_searched(&mut results, first.as_mut()), ["0*10", "0*16", "0*22"]);
+    assert_eq!(results.ledger.finding("0*22").values["outcome"], "win");
+    assert_eq!(results.ledger.finding("0*16"), Default::default());
+
+    assert!(lands_searched(&mut unsolved(spots("22")), first.as_mut()).is_empty());
+    let direct = spots("16").with("direct", true);
+    assert_eq!(lands_searched(&mut unsolved(direct), worker().as_mut()), ["0*16"]);
+}
+
+#[test]
+fn a_twin_that_is_never_solved_holds_up_a_target_for_a_bounded_time() {
+    for list in ["15", "9,15"] {
+        let mut results = unsolved(Spec::default().with("spots", list));
+        let mut coordinator = Coordinator::new(&mut results);
+        loop {
+            let unit = coordinator.next_unit(1).unwrap().unwrap();
+            if unit.budget > 0 && land_asked(&unit).unwrap() == "0*15" {
+                break;
+            }
+            assert!(coordinator.expansions() < 2 * PATIENCE, "{list}");
+            coordinator.absorb(unit.perform(&mut Stuck, &AtomicBool::new(false))).unwrap();
+        }
+        assert!(coordinator.expansions() > PATIENCE / 2, "{list}");
+    }
+}
+
+struct Stuck;
+
+impl Worker for Stuck {
+    fn work(&mut self, _: &[u8], budget: u64, _: &AtomicBool) -> Result<Attempt, RunError> {
+        Ok(Attempt { answer: None, expansions: budget })
+    }
 }
 
 #[test]

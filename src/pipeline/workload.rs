@@ -63,6 +63,11 @@ pub trait Workload: Send + Sync {
 
     fn plan(&self, target: &Target) -> Result<Box<dyn Plan>, RunError>;
 
+    /// A smaller target whose solution guides the search for this one. The job need not list it.
+    fn forerunner(&self, _target: &Target) -> Option<Target> {
+        None
+    }
+
     fn engine(&self, resources: &Resources) -> Result<Arc<dyn Engine>, RunError>;
 
     /// The columns that precede time and expansions.

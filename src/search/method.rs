@@ -81,6 +81,7 @@ impl Solver {
     ) -> Result<Option<Outcome>, SearchError> {
         match &mut self.cram {
             Some(cram) => cram.search(couple, budget, stop),
+            None if budget == 0 => self.general.glance(couple),
             None => Ok(self.general.search(couple, budget, stop)?.outcome),
         }
     }

@@ -70,7 +70,7 @@ fn see_the_focus_lead(scratch: &Scratch) {
 
 #[test]
 fn a_focus_moves_a_live_runs_expansions_and_holds_after_a_resume() {
-    let scratch = job("spots = 63");
+    let scratch = job("spots = 63\ndirect = true");
     let live = Live::start(&scratch, &RUN);
     wait_until(|| spent(&scratch, 0) > 200);
     assert_eq!(watch(&scratch)["branch"][0]["position"], "0*63");
@@ -90,7 +90,7 @@ fn a_focus_moves_a_live_runs_expansions_and_holds_after_a_resume() {
 
 #[test]
 fn an_avoided_child_is_left_and_an_avoided_target_waits() {
-    let scratch = job("spots = [57, 63]");
+    let scratch = job("spots = [57, 63]\ndirect = true");
     let _live = Live::start(&scratch, &RUN);
     let top = || watch(&scratch)["branch"][0].clone();
     wait_until(|| top()["children"].is_array());
@@ -249,7 +249,7 @@ fn a_damaged_or_lying_log_costs_only_its_bad_lines() {
 #[test]
 fn a_reader_can_watch_and_cannot_steer() {
     const NOBODY: u32 = 65534;
-    let scratch = job("spots = 63\navoid = 9");
+    let scratch = job("spots = 63\ndirect = true\navoid = 9");
     let allow = |name: &str, mode| {
         fs::set_permissions(scratch.path(name), Permissions::from_mode(mode)).unwrap()
     };

@@ -76,6 +76,10 @@ impl Game for GuidedSprouts {
         guess
     }
 
+    fn faith(&self, land: &[u8], nimber: Nimber, recall: Recall<'_>) -> f32 {
+        super::guide::faith(land, nimber, recall)
+    }
+
     fn temper(&self) -> Temper {
         self.guide.temper()
     }

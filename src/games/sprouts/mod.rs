@@ -121,6 +121,10 @@ impl Game for Sprouts {
         guess(&guide::SHIPPED, land, recall)
     }
 
+    fn faith(&self, land: &[u8], nimber: Nimber, recall: Recall<'_>) -> f32 {
+        guide::faith(land, nimber, recall)
+    }
+
     fn temper(&self) -> Temper {
         guide::SHIPPED.temper()
     }

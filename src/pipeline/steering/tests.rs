@@ -33,7 +33,8 @@ impl Watcher for Deaf {
 }
 
 fn job(position: &str) -> (Job, Results) {
-    let job = Job::unnamed("sprouts", Spec::default().with("positions", position));
+    let spec = Spec::default().with("positions", position).with("direct", true);
+    let job = Job::unnamed("sprouts", spec);
     let results = Results { workload: job.workload().unwrap(), ledger: Ledger::default() };
     (job, results)
 }

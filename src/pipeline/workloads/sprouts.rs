@@ -17,12 +17,15 @@ use crate::text::spots::spot_counts;
 
 pub const ENTRY: Entry = Entry {
     game: "sprouts",
-    keys: &["spots", "positions", "nimber", "misere", "surface", "surfaces"],
+    keys: &["spots", "positions", "nimber", "misere", "surface", "surfaces", "direct"],
     build,
 };
 
 /// In misère play, lands of up to this many lives become trees: on the plane, and on surfaces.
 const SMALL_LIVES: [u32; 2] = [10, 8];
+
+/// A smaller game than this has too few lone spots to guide its twin.
+const LEAST_TWIN: u32 = 8;
 
 fn build(spec: &Spec) -> Result<Box<dyn Workload>, JobError> {
     let (surfaces, positions) = (surfaces(spec)?, spec.texts("positions")?);
@@ -75,7 +78,14 @@ fn without_targets(curved: bool, spec: &Spec) -> Result<Impartial, JobError> {
     };
     let normal = Nimbers { game, exact: spec.flag("nimber")?, method: Method::ProofNumbers };
     let nimbers = if misere { normal.misere(SMALL_LIVES[usize::from(curved)]) } else { normal };
-    Ok(Impartial::new(nimbers, rules, presentation))
+    let job = Impartial::new(nimbers, rules, presentation);
+    let direct = spec.flag("direct")? || curved || misere;
+    Ok(if direct { job } else { job.with_forerunners(smaller_twin) })
+}
+
+/// The start position with six spots fewer, whose proof the plane's guide follows.
+fn smaller_twin(position: &str) -> Option<String> {
+    spots_of(position)?.checked_sub(6).filter(|&spots| spots >= LEAST_TWIN).map(start)
 }
 
 /// The start position with that many spots.

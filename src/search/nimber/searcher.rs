@@ -21,6 +21,9 @@ const LOOK_BACK: u64 = 4;
 /// The work spent on a couple calls a searcher back to it after this many expansions at the least.
 const LEAST_STAY: u64 = 8;
 
+/// Up to this much work, a land is spared the lookups that tell the game's faith in it.
+const SLIGHT_WORK: f32 = 128.0;
+
 /// A couple on the path from the root.
 #[derive(Clone, Copy)]
 struct Frame {
@@ -168,7 +171,7 @@ impl Searcher {
     fn step(&mut self, table: &Table, graph: &Graph, children: u32) -> Result<(), SearchError> {
         let depth = self.path.len() - 1;
         let Frame { land, heap, thresholds, learnt, .. } = self.path[depth];
-        let work = self.work(graph, depth);
+        let (work, faith) = self.work(graph, depth);
         let scan = select::scan(graph, self.temper, land, heap, children).after(work);
         if expand::rule_out(table, graph, land, scan.values)?.has(heap) {
             return Ok(());
@@ -183,7 +186,7 @@ impl Searcher {
         if passed && news && self.idle_steps < PATIENCE {
             self.retreat(graph, depth);
         } else {
-            let left = ((scan.most_work(thresholds.loss) - work) as u64).max(LEAST_STAY);
+            let left = (((scan.most_work(thresholds.loss) - work) * faith) as u64).max(LEAST_STAY);
             let frame = &mut self.path[depth];
             (frame.learnt, frame.due_at) = (true, self.expansions.saturating_add(left));
             self.enter(graph, choice.land, choice.heap, scan.thresholds(&choice, thresholds));
@@ -228,10 +231,17 @@ impl Searcher {
         }
     }
 
-    /// The expansions spent below the land at some depth of the path.
-    fn work(&self, graph: &Graph, depth: usize) -> f32 {
-        let Frame { land, entered_at, .. } = self.path[depth];
-        graph.node(land).work() as f32 + (self.expansions - entered_at) as f32
+    /// The work that counts against the couple at some depth of the path, and the expansions
+    /// that make one more unit of it.
+    fn work(&mut self, graph: &Graph, depth: usize) -> (f32, f32) {
+        let Frame { land, heap, entered_at, .. } = self.path[depth];
+        let work = graph.node(land).work() as f32 + (self.expansions - entered_at) as f32;
+        if work <= SLIGHT_WORK || self.temper.toil == 0.0 {
+            return (work, 1.0);
+        }
+        graph.read_key(land, &mut self.key);
+        let faith = self.table.game().faith(&self.key, heap, &|it| self.table.recall(graph, it).0);
+        (SLIGHT_WORK + (work - SLIGHT_WORK) / faith, faith)
     }
 
     /// Like `retreat`, but brings the proof numbers of the couples that it leaves up to date.
@@ -240,7 +250,7 @@ impl Searcher {
             let Frame { land, heap, .. } = self.path[depth];
             if let Some(children) = graph.node(land).children() {
                 let scan = select::scan(graph, self.temper, land, heap, children);
-                graph.node(land).set_numbers(heap, scan.after(self.work(graph, depth)).numbers);
+                graph.node(land).set_numbers(heap, scan.after(self.work(graph, depth).0).numbers);
             }
         }
         self.retreat(graph, depth);

@@ -44,6 +44,13 @@ impl Searcher {
         })
     }
 
+    /// Settles a couple if the table knows its land, or for a heap of 0 a lost child of it.
+    pub fn glance(&mut self, couple: &Couple) -> Result<Option<Outcome>, SearchError> {
+        let won = couple.heap == Nimber::ZERO
+            && self.solved_reply(std::slice::from_ref(&couple.land)).is_some();
+        self.settle(&couple.land, couple.heap, u64::from(won), &AtomicBool::new(false))
+    }
+
     fn settle(
         &mut self,
         land: &Land,

@@ -25,7 +25,8 @@ impl Watcher for Deaf {
 }
 
 fn run(game: &str, position: &str, folder: &Path, signals: &Signals) {
-    let mut job = Job::unnamed(game, Spec::default().with("positions", position));
+    let spec = Spec::default().with("positions", position);
+    let mut job = Job::unnamed(game, if game == "cram" { spec } else { spec.with("direct", true) });
     (job.settings.threads, job.settings.memory) = (Some(1), Some(256 << 20));
     let (folder, imports) = (Some(folder), &Default::default());
     let request = Request {

@@ -9,6 +9,8 @@ pub mod train;
 mod twins;
 mod weights;
 
+pub use twins::faith;
+
 use std::sync::LazyLock;
 
 use super::drawing::Drawing;

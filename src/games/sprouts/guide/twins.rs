@@ -7,13 +7,22 @@ use smallvec::SmallVec;
 
 use crate::games::sprouts::key::LONE;
 use crate::games::sprouts::shape::MANY_LONE;
-use crate::games::{HEAPS, Recall};
+use crate::games::{Guess, HEAPS, Nimber, Recall};
+
+/// A nimber that the twins speak for gets this many times the usual work. Between 6 and 40 it made
+/// little difference up to 47 spots.
+const FAITH: f32 = 8.0;
 
 /// For each small nimber, the twins that speak for it and those that speak against it.
 #[derive(Default)]
 pub struct Evidence {
     pub solved: [f32; HEAPS],
     pub ruled_out: [f32; HEAPS],
+}
+
+pub fn faith(land: &[u8], nimber: Nimber, recall: Recall<'_>) -> f32 {
+    let (evidence, place) = (evidence(land, recall), Guess::place(nimber));
+    if evidence.solved[place] > evidence.ruled_out[place] { FAITH } else { 1.0 }
 }
 
 pub fn evidence(land: &[u8], recall: Recall<'_>) -> Evidence {

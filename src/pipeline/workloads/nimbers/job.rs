@@ -29,12 +29,19 @@ pub struct Impartial {
     nimbers: Nimbers,
     rules: String,
     presentation: Box<dyn Presentation>,
+    forerunner: fn(&str) -> Option<String>,
     targets: Vec<Target>,
 }
 
 impl Impartial {
     pub fn new(nimbers: Nimbers, rules: &str, presentation: Box<dyn Presentation>) -> Impartial {
-        Impartial { nimbers, rules: rules.into(), presentation, targets: Vec::new() }
+        let (rules, targets) = (rules.into(), Vec::new());
+        Impartial { nimbers, rules, presentation, forerunner: |_| None, targets }
+    }
+
+    /// `forerunner` names the position that [`Workload::forerunner`] gives.
+    pub fn with_forerunners(self, forerunner: fn(&str) -> Option<String>) -> Impartial {
+        Impartial { forerunner, ..self }
     }
 
     /// Adds a position that the job's `key` names.
@@ -72,6 +79,10 @@ impl Workload for Impartial {
 
     fn plan(&self, target: &Target) -> Result<Box<dyn Plan>, RunError> {
         self.nimbers.plan(&target.name)
+    }
+
+    fn forerunner(&self, target: &Target) -> Option<Target> {
+        self.nimbers.target((self.forerunner)(&target.name)?).ok()
     }
 
     fn engine(&self, resources: &Resources) -> Result<Arc<dyn Engine>, RunError> {

@@ -11,6 +11,7 @@ use super::steering::is_limit;
 use super::{Answer, Ask};
 use crate::games::{Nimber, Outcome};
 use crate::pipeline::RunError;
+use crate::pipeline::policy::GLANCE;
 use crate::pipeline::spread::{Crew, Divider, Share, Spread, Taken};
 use crate::pipeline::transport::{Reply, Unit};
 use crate::search::nimber::split::{self, Caution, Sketch, Split, Splitter, Terms};
@@ -144,6 +145,9 @@ impl Divider for NimberDivider {
         let Ask::Couple { land, heap } = codec::decode(&unit.question)? else {
             return Ok(Share::Here);
         };
+        if unit.budget == GLANCE {
+            return Ok(Share::Here);
+        }
         let root = couple(&self.table, land, heap)?;
         let work = self.table.work(&root.land);
         let budget = split::budget(work, crew.threads);
