@@ -7,7 +7,7 @@ set -euo pipefail
 # shellcheck source=scripts/cluster/common.sh
 source "$(dirname "$0")/common.sh"
 
-spots=${1:-1..23}
+spots=${1:-1..8,21}
 hosts=(coordinator worker1 worker2)
 ip netns add "sprig$$-server" || fail "this needs the right to make network namespaces"
 trap 'tidy; for host in server "${hosts[@]}"; do ip netns delete "sprig$$-$host"; done' EXIT
