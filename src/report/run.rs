@@ -3,11 +3,14 @@
 use super::Table;
 use crate::pipeline::Results;
 use crate::pipeline::job::Job;
+use crate::pipeline::proofs::CHECKED;
 use crate::store::{Sample, SavedRun};
 
 pub struct Run {
     /// The name of its job.
     pub name: String,
+    /// Whether its job asks for a proof of each row.
+    pub proves: bool,
     pub results: Results,
     pub saved: SavedRun,
 }
@@ -17,8 +20,14 @@ impl Run {
         match self.results.open_targets().next() {
             _ if self.saved.running => "running",
             Some(_) => "stopped",
+            None if self.proves && !self.is_proved() => "stopped, with proofs still to make",
             None => "finished",
         }
+    }
+
+    fn is_proved(&self) -> bool {
+        let mut targets = self.results.workload.targets().iter();
+        targets.all(|target| self.results.ledger.finding(&target.name).notes.contains_key(CHECKED))
     }
 
     /// The name of its job. A `solve` has none, so there its folder's stands in.

@@ -66,6 +66,17 @@ fn the_proof_for_people_answers_every_move_with_a_live_link() {
 }
 
 #[test]
+fn a_run_is_not_finished_while_it_lacks_proofs() {
+    let scratch = Scratch::new();
+    scratch.run(&["sprouts", "solve", "12", "--out", "run"], 0);
+    scratch.write("job.toml", "game = 'sprouts'\nspots = 12\nprove = true");
+    scratch.run(&["run", "job.toml", "--out", "run", "--time", "0s"], 3);
+    assert!(scratch.run(&["status", "run"], 0).stdout.contains("proofs still to make"));
+    scratch.run(&["resume", "run"], 0);
+    assert!(scratch.run(&["status", "run"], 0).stdout.contains("finished"));
+}
+
+#[test]
 fn a_job_can_ask_for_a_proof_of_each_row() {
     let scratch = Scratch::new();
     scratch.write("job.toml", "game = \"sprouts\"\nspots = \"2..7\"\nprove = true\n");

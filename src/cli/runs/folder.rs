@@ -17,5 +17,6 @@ pub fn open(folder: &Path) -> Result<(Job, Results, SavedRun), Failure> {
 }
 
 pub fn read_run(folder: &Path) -> Result<Run, Failure> {
-    open(folder).map(|(job, results, saved)| Run { name: job.name, results, saved })
+    let (job, results, saved) = open(folder)?;
+    Ok(Run { name: job.name, proves: job.settings.prove, results, saved })
 }

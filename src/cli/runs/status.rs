@@ -29,7 +29,7 @@ pub struct Status {
 impl Status {
     pub fn run(self, output: &mut Output) -> Result<Done, Failure> {
         let run = read_run(&self.folder)?;
-        let Run { name, results, saved } = &run;
+        let Run { name, results, saved, .. } = &run;
         let open: Vec<&str> = results.open_targets().collect();
         let targets = results.workload.targets().len();
         let (solved, rate, last) =
