@@ -50,6 +50,15 @@ impl Open {
         self.asked.clear();
     }
 
+    /// Gives whether it was on one of those rungs.
+    fn skip_rungs(&mut self, is_unwanted: impl Fn(&Target) -> bool, last_unit: u64) -> bool {
+        let was_on_one = self.ladder.as_mut().is_some_and(|ladder| ladder.skip(is_unwanted));
+        if was_on_one {
+            self.drop_plan(last_unit);
+        }
+        was_on_one
+    }
+
     fn budget(&self, question: usize) -> u64 {
         match &self.ladder {
             Some(ladder) if ladder.is_glancing() => policy::GLANCE,
@@ -79,6 +88,8 @@ pub struct Coordinator<'a> {
     /// Sorted by key.
     open: VecDeque<Open>,
     out: HashMap<u64, (Key, Unit)>,
+    /// The names of the rungs that ladders leave out.
+    avoided: Vec<String>,
     units: u64,
     /// Answers since a unit last used up its budget.
     streak: usize,
@@ -102,8 +113,8 @@ impl<'a> Coordinator<'a> {
         }
         open.sort_by_key(|open| open.key);
         let solved = targets.len() - open.iter().map(|open| open.rows).sum::<usize>();
-        let (open, out) = (open.into(), HashMap::new());
-        Coordinator { results, open, out, units: 0, streak: 0, solved, expansions: 0 }
+        let (open, out, avoided) = (open.into(), HashMap::new(), Vec::new());
+        Coordinator { results, open, out, avoided, units: 0, streak: 0, solved, expansions: 0 }
     }
 
     pub fn is_finished(&self) -> bool {
@@ -117,6 +128,14 @@ impl<'a> Coordinator<'a> {
     /// Makes the targets that are marked, by their place in the job, wait for all the others.
     pub fn defer(&mut self, marked: &[bool]) {
         self.open.iter_mut().for_each(|open| open.deferred = marked[open.key.1]);
+    }
+
+    /// Makes ladders leave out the rungs with these names.
+    pub fn avoid_rungs(&mut self, names: Vec<String>) {
+        for open in &mut self.open {
+            open.skip_rungs(|rung| names.contains(&rung.name), self.units);
+        }
+        self.avoided = names;
     }
 
     /// The open targets that have a question, each with its most urgent one. Deferred ones are last.
@@ -168,7 +187,9 @@ impl<'a> Coordinator<'a> {
         let workload = &self.results.workload;
         let target = &workload.targets()[self.open[rank].key.1];
         let ladder = self.open[rank].ladder.take().unwrap_or_else(|| {
-            Box::new(Ladder::up_to(target, self.results, |rung| self.key_of(rung)))
+            let mut ladder = Ladder::up_to(target, self.results, |rung| self.key_of(rung));
+            ladder.skip(|rung| self.avoided.contains(&rung.name));
+            Box::new(ladder)
         });
         self.open[rank].plan = Some(workload.plan(ladder.rung().unwrap_or(target))?);
         self.open[rank].ladder = Some(ladder);
@@ -235,7 +256,6 @@ impl<'a> Coordinator<'a> {
         }
         if let (Some(answer), Some(plan)) = (answer, &mut open.plan) {
             plan.absorb(&unit.question, &answer)?;
-            open.ladder.iter_mut().for_each(|ladder| ladder.answered());
             self.review(rank)?;
         } else if open.ladder.as_mut().is_some_and(|ladder| ladder.outlasted(open.spent)) {
             open.drop_plan(self.units);
@@ -244,10 +264,16 @@ impl<'a> Coordinator<'a> {
     }
 
     /// Gives up, for this process, on the target of a unit that will get no reply. Gives its name
-    /// unless it was closed already.
+    /// unless it was closed already, or the unit was only for its ladder.
     pub fn set_aside(&mut self, unit: u64) -> Option<&str> {
-        let (key, _) = self.out.remove(&unit)?;
-        self.open.remove(self.rank_of(key)?);
+        let (key, unit) = self.out.remove(&unit)?;
+        let rank = self.rank_of(key)?;
+        let open = &mut self.open[rank];
+        open.spent -= unit.budget;
+        if unit.id <= open.planned_after || open.skip_rungs(|_| true, self.units) {
+            return None;
+        }
+        self.open.remove(rank);
         Some(&self.results.workload.targets()[key.1].name)
     }
 

@@ -2,7 +2,8 @@
 //!
 //! A search that starts before its forerunner is solved keeps the poor guesses that it made
 //! meanwhile. So the target waits for a forerunner that the job lists, and itself solves the ones
-//! that the job leaves out. Neither holds it up for more than [`PATIENCE`] expansions.
+//! that the job leaves out. It gives up on a forerunner, or on all that it solves itself,
+//! after [`PATIENCE`] expansions.
 
 use super::policy::PATIENCE;
 use super::{Results, Target};
@@ -49,20 +50,17 @@ impl<K: Copy> Ladder<K> {
         self.rungs.pop();
     }
 
-    /// A glance that finds an answer makes the ladder needless.
-    pub fn answered(&mut self) {
-        if !self.glanced {
-            *self = Ladder { after: None, rungs: Vec::new(), glanced: true };
-        }
+    /// Leaves out the rungs that `is_unwanted` picks. Gives whether the current one was among them.
+    pub fn skip(&mut self, is_unwanted: impl Fn(&Target) -> bool) -> bool {
+        let current = self.rung().is_some_and(&is_unwanted);
+        self.rungs.retain(|rung| !is_unwanted(rung));
+        current
     }
 
     /// Takes note of a unit that ended without an answer, when the target has `spent` so many
     /// expansions. Gives whether the target needs a new plan.
     pub fn outlasted(&mut self, spent: u64) -> bool {
-        let gives_up = spent >= PATIENCE && !self.rungs.is_empty();
-        if gives_up {
-            self.rungs.clear();
-        }
+        let gives_up = spent >= PATIENCE && self.skip(|_| true);
         !std::mem::replace(&mut self.glanced, true) || gives_up
     }
 }

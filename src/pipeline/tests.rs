@@ -176,6 +176,29 @@ fn a_twin_that_is_never_solved_holds_up_a_target_for_a_bounded_time() {
     }
 }
 
+#[test]
+fn a_twin_that_is_avoided_or_out_of_reach_is_left_out() {
+    let mut results = unsolved(Spec::default().with("spots", "33"));
+    let mut coordinator = Coordinator::new(&mut results);
+    let next = |coordinator: &mut Coordinator| loop {
+        let unit = coordinator.next_unit(1).unwrap().unwrap();
+        coordinator.absorb(unit.perform(&mut Stuck, &AtomicBool::new(false))).unwrap();
+        if unit.budget > 0 {
+            return land_asked(&unit).unwrap();
+        }
+    };
+    coordinator.avoid_rungs(vec!["0*9".into()]);
+    assert_eq!(next(&mut coordinator), "0*15");
+    coordinator.avoid_rungs(vec!["0*15".into()]);
+    assert_eq!(next(&mut coordinator), "0*21");
+    for unit in [(); 2].map(|()| coordinator.next_unit(1).unwrap().unwrap()) {
+        assert_eq!(coordinator.set_aside(unit.id), None);
+    }
+    assert_eq!(next(&mut coordinator), "0*33");
+    let own = coordinator.next_unit(1).unwrap().unwrap();
+    assert_eq!(coordinator.set_aside(own.id), Some("0*33"));
+}
+
 struct Stuck;
 
 impl Worker for Stuck {

@@ -204,7 +204,9 @@ impl<'a> Helm<'a> {
         let deferred: Vec<bool> = targets.map(|it| tests.iter().any(|test| test(it))).collect();
         drop(tests);
         let avoided = marks.list.iter().filter_map(Mark::avoided);
-        self.set_course(avoided.map(|land| nimbers.game.write(land)).collect(), ship.engine);
+        let avoided: Vec<String> = avoided.map(|land| nimbers.game.write(land)).collect();
+        self.set_course(avoided.clone(), ship.engine);
+        ship.coordinator.avoid_rungs(avoided);
         ship.coordinator.defer(&deferred);
         self.marks = marks;
     }
