@@ -52,8 +52,10 @@ start_worker() {
 # The first two cuts halt the run, so it cannot end however long they take to be noticed.
 start_worker worker1
 await is_past 0
+waits=$(grep -c 'waiting for workers' "$scratch/log" || true)
 cut_off worker1
 await said 'gone silent' 1
+await said 'waiting for workers' $((waits + 1))
 mend worker1
 await said joined 2
 cut_off coordinator

@@ -87,6 +87,7 @@ mod tests {
         assert!(2 * early[0] > early.iter().sum(), "{early:?}");
         assert!(early.is_sorted_by(|a, b| a >= b) && early[99] > 0, "{early:?}");
         let late = share_until(20_000_000);
+        assert!(late.is_sorted_by(|a, b| a >= b) && late[99] > FIRST_BUDGET, "{late:?}");
         assert!(late[4] > late[0] / 6 && late[4] < late[0] / 4, "{late:?}");
     }
 }
