@@ -172,7 +172,7 @@ impl Searcher {
         let depth = self.path.len() - 1;
         let Frame { land, heap, thresholds, learnt, .. } = self.path[depth];
         let (work, faith) = self.work(graph, depth);
-        let scan = select::scan(graph, self.temper, land, heap, children).after(work);
+        let scan = select::scan(graph, self.temper, land, heap, children, work);
         if expand::rule_out(table, graph, land, scan.values)?.has(heap) {
             return Ok(());
         }
@@ -249,8 +249,9 @@ impl Searcher {
         for depth in (depth..self.path.len()).rev() {
             let Frame { land, heap, .. } = self.path[depth];
             if let Some(children) = graph.node(land).children() {
-                let scan = select::scan(graph, self.temper, land, heap, children);
-                graph.node(land).set_numbers(heap, scan.after(self.work(graph, depth).0).numbers);
+                let (work, _) = self.work(graph, depth);
+                let scan = select::scan(graph, self.temper, land, heap, children, work);
+                graph.node(land).set_numbers(heap, scan.numbers);
             }
         }
         self.retreat(graph, depth);

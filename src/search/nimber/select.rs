@@ -69,7 +69,7 @@ impl Scan {
 
     /// Counts the expansions spent below the land into the loss number.
     #[inline(always)]
-    pub fn after(mut self, work: f32) -> Scan {
+    fn after(mut self, work: f32) -> Scan {
         self.toil = (self.temper.toil * work * work * work).min(MOST_TOIL);
         self.numbers.loss =
             self.hardest_win + self.temper.overlap * (self.all_wins - self.hardest_win) + self.toil;
@@ -170,9 +170,10 @@ pub fn choices(
     values
 }
 
+/// `work` is what counts against the couple, in expansions.
 #[inline(always)]
-pub fn scan(graph: &Graph, temper: Temper, id: Id, heap: Nimber, children: u32) -> Scan {
-    scan_by(graph, temper, id, heap, children, |choice| Some(choice.handicap))
+pub fn scan(graph: &Graph, temper: Temper, id: Id, heap: Nimber, children: u32, work: f32) -> Scan {
+    scan_by(graph, temper, id, heap, children, work, |choice| Some(choice.handicap))
 }
 
 /// The same with other handicaps. A child that is given none is passed over.
@@ -183,6 +184,7 @@ pub fn scan_by(
     id: Id,
     heap: Nimber,
     children: u32,
+    work: f32,
     handicap: impl Fn(&Choice) -> Option<f32>,
 ) -> Scan {
     let mut scan = Scan {
@@ -201,7 +203,7 @@ pub fn scan_by(
             scan.consider(Choice { handicap, ..choice });
         }
     });
-    scan.after(graph.node(id).work() as f32)
+    scan.after(work)
 }
 
 /// The nimbers that a land may still have, the first few, with the work to prove each.

@@ -261,7 +261,8 @@ impl Splitter {
             let crowd = self.crowds.get(&place).map_or(0.0, |&count| count as f32);
             (!taken.contains(&place)).then_some(1.0 + crowding * crowd)
         };
-        let scan = select::scan_by(graph, temper, id, heap, children, handicap);
+        let spent = graph.node(id).work() as f32;
+        let scan = select::scan_by(graph, temper, id, heap, children, spent, handicap);
         scan.best.map(|best| ((best.land, best.heap), scan.thresholds(&best, own)))
     }
 
@@ -284,7 +285,8 @@ impl Splitter {
 fn review(table: &Table, graph: &Graph, place: Place) -> Result<bool, SearchError> {
     let ((id, heap), node) = (place, graph.node(place.0));
     let (Some(children), None) = (node.children(), outcome(graph, place)) else { return Ok(false) };
-    let scan = select::scan(graph, table.game().temper(), id, heap, children);
+    let work = graph.node(id).work() as f32;
+    let scan = select::scan(graph, table.game().temper(), id, heap, children, work);
     if expand::rule_out(table, graph, id, scan.values)?.has(heap) {
         Ok(true)
     } else if scan.best.is_none() {
