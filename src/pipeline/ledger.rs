@@ -119,6 +119,11 @@ impl Results {
         self.workload.is_settled(&self.ledger.finding(target))
     }
 
+    /// Whether the run has made a checked proof of the target.
+    pub fn is_proved(&self, target: &str) -> bool {
+        self.ledger.finding(target).notes.contains_key(super::proofs::CHECKED)
+    }
+
     /// The names of the targets that are not settled, in the job's order.
     pub fn open_targets(&self) -> impl Iterator<Item = &str> {
         let names = self.workload.targets().iter().map(|target| target.name.as_str());

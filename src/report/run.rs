@@ -3,7 +3,6 @@
 use super::Table;
 use crate::pipeline::Results;
 use crate::pipeline::job::Job;
-use crate::pipeline::proofs::CHECKED;
 use crate::store::{Sample, SavedRun};
 
 pub struct Run {
@@ -26,8 +25,7 @@ impl Run {
     }
 
     fn is_proved(&self) -> bool {
-        let mut targets = self.results.workload.targets().iter();
-        targets.all(|target| self.results.ledger.finding(&target.name).notes.contains_key(CHECKED))
+        self.results.workload.targets().iter().all(|it| self.results.is_proved(&it.name))
     }
 
     /// The name of its job. A `solve` has none, so there its folder's stands in.

@@ -31,7 +31,7 @@ impl<'a> Table<'a> {
     /// A row for each target of the run, in the job's order.
     pub fn of(run: &'a Results) -> Table<'a> {
         let workload = run.workload.as_ref();
-        let proved = |it: &Target| run.ledger.finding(&it.name).notes.contains_key(proofs::CHECKED);
+        let proved = |it: &Target| run.is_proved(&it.name);
         let mut columns = workload.columns();
         columns
             .extend(workload.targets().iter().any(proved).then_some(PROOF).into_iter().flatten());
