@@ -140,9 +140,11 @@ def coordinator_costs(few: Tally, most: Tally) -> tuple[float, float]:
 
 def project(alone: Tally, few: Tally, most: Tally) -> None:
     merging, lending = coordinator_costs(few, most)
+    sending = most.cpu_of("connection") / most.units
     learning = few.cpu_of("log") / (few.nimbers * (few.workers - 1))
     hearing = few.cpu_of("peers") / (few.expansions * (few.workers - 1))
     print(f"The coordinator: {merging * 1e6:.1f} µs a nimber, and {lending * 1e6:.0f} µs a unit.")
+    print(f"Its connection: {sending * 1e6:.0f} µs a unit, with its share of the nimbers.")
     print(
         f"A worker: {learning * 1e6:.1f} µs for another's nimber, {hearing * 1e6:.2f} µs for the "
         f"wins of another's expansion, and {few.cpu_of('network') / few.units * 1e6:.0f} µs a unit."
@@ -151,10 +153,13 @@ def project(alone: Tally, few: Tally, most: Tally) -> None:
     # Units grow with the threads, so their rate stays what those workers would make on cores of their own.
     units = most.workers * most.units / most.cpu_of("search")
     excess = most.expansions / alone.expansions
-    speed = CORES / (1 + nimbers * learning / THREADS) / max(units * lending, 1) / excess
+    # One thread lends, and one serves the connection.
+    overload = max(units * lending, units * sending, 1)
+    speed = CORES / (1 + nimbers * learning / THREADS) / overload / excess
     print(f"\nOn {PROCESSES} workers of {THREADS} threads, where SPOTS has 333 times one core:")
     print(f"- {nimbers:,.0f} nimbers and {units:,.0f} units a second.")
     print(f"- The coordinator needs {nimbers * merging:.1f} and {units * lending:.1f} cores for them.")
+    print(f"- Its connection needs {units * sending:.1f} cores.")
     print(f"- Each worker needs {nimbers * learning:.1f} cores to read the log.")
     print(f"- {speed:.0f} times one core, if the work stays {excess:.2f} times that of one thread.")
 

@@ -16,7 +16,9 @@ def role(command: list[str], thread: str) -> str:
     if thread == "lesson":
         return thread
     if command[1:2] == ["run"]:
-        return "coordinator" if "--nats" in command else "search"
+        if "--nats" not in command:
+            return "search"
+        return thread if thread == "connection" else "coordinator"
     if command[1:2] != ["worker"]:
         return "launcher"
     if thread in ("log", "peers"):

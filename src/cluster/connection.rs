@@ -24,6 +24,7 @@ use super::limits;
 use super::streams::{self, Epoch, Stream, Trouble};
 use super::wire::{self, Beat, LogEntry, Offer, Order, Refusal, Report};
 use crate::run::RunError;
+use crate::run::split::PIECE_BYTES;
 use sprig_store::{Frame, Kind, SavedRun};
 
 /// Messages that may be on their way, in each direction.
@@ -194,7 +195,7 @@ impl Session<'_> {
         let (link, (acks, awaited)) = (&self.link, mpsc::channel(WINDOW));
         tokio::join!(streams::clear(link, self.epoch.run), streams::clear_abandoned(link));
         self.epoch.create(link, self.connection.timeout).await?;
-        for piece in self.connection.job.as_bytes().chunks(wire::PIECE_BYTES) {
+        for piece in self.connection.job.as_bytes().chunks(PIECE_BYTES) {
             self.log(&LogEntry::Job(piece.to_vec())).await?.await?;
         }
         tokio::select! {

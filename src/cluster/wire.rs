@@ -8,8 +8,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::run::cluster_status::WorkerState;
-use crate::run::split::Bytes;
-pub use crate::run::split::PIECE_BYTES;
+use crate::run::split::{Bytes, PIECE_BYTES};
 use crate::run::work_unit::{Reply, Unit};
 use sprig_store::{Frame, codec};
 

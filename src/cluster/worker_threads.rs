@@ -28,7 +28,7 @@ use super::streams::{Epoch, Stream, Trouble};
 use super::wire::{self, LogEntry, Order, PeerNews, Refusal, Report};
 use crate::run::RunError;
 use crate::run::cluster_status::WorkerState;
-use crate::run::split::Bytes;
+use crate::run::split::{Bytes, PIECE_BYTES};
 use crate::run::work_unit::{Reply, Unit, Verdict, Worker};
 use crate::run::workload::{Engine, Facts};
 
@@ -317,7 +317,7 @@ impl WorkerThreads {
 
     fn run_errand(&self, unit: &Unit<Bytes>) -> Verdict<Bytes> {
         let pieces = Pieces { threads: self, unit: unit.id, mark: process::unique(), offset: 0 };
-        let (mark, mut file) = (pieces.mark, BufWriter::with_capacity(wire::PIECE_BYTES, pieces));
+        let (mark, mut file) = (pieces.mark, BufWriter::with_capacity(PIECE_BYTES, pieces));
         let done = self.engine.tables.run_errand(&unit.question, &self.stop, &mut file);
         match done.and_then(|()| file.flush().map_err(RunError::failed)) {
             Ok(()) => Verdict::Answered(codec::encode(&mark)),
@@ -369,7 +369,7 @@ struct Pieces<'a> {
 impl Write for Pieces<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let (Pieces { threads, unit, mark, offset }, length) =
-            (*self, bytes.len().min(wire::PIECE_BYTES));
+            (*self, bytes.len().min(PIECE_BYTES));
         let piece =
             [wire::seal(&Report::Piece { unit, mark, offset, bytes: bytes[..length].into() })];
         threads

@@ -14,6 +14,7 @@ use super::error::SearchError;
 use super::graph::{Graph, Link, Room};
 use super::nimbers::hash;
 use super::node::{self, Id, RuledOut};
+use super::select::{Choice, Scan};
 use super::table::Table;
 use super::twins::Twins;
 use crate::game::{Check, Children, Guess, History, Nimber};
@@ -274,6 +275,22 @@ impl List {
             }
         }
     }
+}
+
+/// Settles a couple if the scan of its children does. Otherwise gives the child to search next.
+#[inline]
+pub fn settle(
+    table: &Table,
+    graph: &Graph,
+    (id, heap): (Id, Nimber),
+    scan: &Scan,
+) -> Result<Option<Choice>, SearchError> {
+    if rule_out(table, graph, id, scan.values)?.has(heap) {
+        return Ok(None);
+    } else if scan.best.is_none() {
+        table.solve(graph, id, &graph.land(id), heap)?;
+    }
+    Ok(scan.best)
 }
 
 /// Rules out the nimbers of some children of a land, and gives all that is ruled out for it.

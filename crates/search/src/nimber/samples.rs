@@ -87,13 +87,6 @@ struct Labeller<'a> {
     places: HashMap<u64, u32>,
 }
 
-fn ruled_out_in(table: &Table, graph: &Graph, land: &[u8]) -> RuledOut {
-    match graph.find(land, hash(land)) {
-        Some(id) => graph.node(id).ruled_out(),
-        None => table.nimber_without_node(land).map(RuledOut::all_but).unwrap_or_default(),
-    }
-}
-
 impl Labeller<'_> {
     fn at(&self, place: u32) -> &ExpandedLand {
         &self.lands[place as usize]
@@ -109,10 +102,11 @@ impl Labeller<'_> {
         for land in child {
             let heap = self.table.game().simplify(land, simple);
             let land = if heap.is_some() { &simple[..] } else { land };
-            let place = self.places.get(&hash(land)).copied();
+            let hash = hash(land);
+            let place = self.places.get(&hash).copied();
             let nimber = match place {
                 Some(place) => self.at(place).ruled_out,
-                None => ruled_out_in(self.table, self.graph, land),
+                None => self.table.ruled_out(self.graph, land, hash),
             };
             let nimber = nimber.solved();
             rest = rest ^ heap.unwrap_or_default() ^ nimber.unwrap_or_default();
@@ -240,7 +234,7 @@ impl Table {
         let places = searched.iter().map(|searched| hash(&searched.land)).zip(0..).collect();
         let (graph, mut lands) = (self.graph.read(), Vec::with_capacity(searched.len()));
         for SearchedLand { land, ruled_out, asked, work } in searched {
-            let here = ruled_out_in(self, &graph, &land);
+            let here = self.ruled_out(&graph, &land, hash(&land));
             lands.push(ExpandedLand {
                 land,
                 ruled_out: if here.solved().is_some() { here } else { RuledOut(ruled_out) },

@@ -158,8 +158,7 @@ impl Searcher {
                 || table.eviction_waits()
                 || table.lesson_is_due()
             {
-                self.step_back(graph, 0);
-                break;
+                return self.step_back(table, graph, 0).map_err(Halt::Failed);
             } else {
                 match self.expander.expand_unless(table, graph, land, heap, stop) {
                     Err(Halt::Failed(error)) if error.spares_others() && self.postpone(graph) => {}
@@ -168,7 +167,7 @@ impl Searcher {
                 (self.expansions, self.idle_steps) = (self.expansions + 1, 0);
                 table.expansions.fetch_add(1, Relaxed);
                 if self.expansions.is_multiple_of(LOOK_BACK) {
-                    self.look_back(graph);
+                    self.look_back(table, graph).map_err(Halt::Failed)?;
                 }
             }
         }
@@ -176,12 +175,11 @@ impl Searcher {
     }
 
     /// Goes back to the first couple of the path that is settled, or has had its share of work.
-    fn look_back(&mut self, graph: &Graph) {
+    fn look_back(&mut self, table: &Table, graph: &Graph) -> Result<(), SearchError> {
         let settled = |frame: &Frame| graph.outcome(frame.land, frame.heap).is_some();
         self.retreat(graph, self.path.iter().position(settled).unwrap_or(usize::MAX));
-        if let Some(depth) = self.path.iter().position(|frame| frame.due_at <= self.expansions) {
-            self.step_back(graph, depth + 1);
-        }
+        let due = self.path.iter().position(|frame| frame.due_at <= self.expansions);
+        due.map_or(Ok(()), |depth| self.step_back(table, graph, depth + 1))
     }
 
     /// Settles the last couple of the path, or goes down to its best child, or back up.
@@ -191,12 +189,8 @@ impl Searcher {
         self.twins.renew(table, graph, children);
         let (work, twin_patience) = self.work(graph, depth);
         let scan = select::scan(graph, self.params, land, heap, children, work);
-        if expand::rule_out(table, graph, land, scan.values)?.has(heap) {
+        let Some(choice) = expand::settle(table, graph, (land, heap), &scan)? else {
             return Ok(());
-        }
-        let Some(choice) = scan.best else {
-            graph.read_key(land, &mut self.key);
-            return table.solve(graph, land, &self.key, heap);
         };
         let news = graph.node(land).set_numbers(heap, scan.numbers) || learnt;
         let passed = scan.numbers.reach(thresholds);
@@ -229,7 +223,14 @@ impl Searcher {
         let twin = table.node(graph, &self.twin, &mut self.twins).map_err(Halt::NoRoom)?;
         let twin_heap = heap ^ shift;
         if graph.outcome(twin, twin_heap).is_some() {
-            if !twin_first::guess_again(table, graph, &mut self.twins, (land, children), waited) {
+            if !twin_first::guess_again(
+                table,
+                graph,
+                &mut self.twins,
+                (land, &self.key),
+                children,
+                waited,
+            ) {
                 return Ok(false);
             }
             self.path[depth].entered_at = self.expansions;
@@ -306,8 +307,9 @@ impl Searcher {
         counted_work(graph, (land, heap), work)
     }
 
-    /// Like `retreat`, but brings the proof numbers of the couples that it leaves up to date.
-    fn step_back(&mut self, graph: &Graph, depth: usize) {
+    /// Like `retreat`, but brings the couples that it leaves up to date. One whose last child has just
+    /// been won is settled here, since its work penalty could keep every searcher away for long.
+    fn step_back(&mut self, table: &Table, graph: &Graph, depth: usize) -> Result<(), SearchError> {
         for depth in (depth..self.path.len()).rev() {
             let Frame { land, heap, .. } = self.path[depth];
             if self.path[depth].waited {
@@ -320,9 +322,12 @@ impl Searcher {
             } else if let Some(children) = graph.node(land).children() {
                 let (work, _) = self.work(graph, depth);
                 let scan = select::scan(graph, self.params, land, heap, children, work);
-                graph.node(land).set_numbers(heap, scan.numbers);
+                if expand::settle(table, graph, (land, heap), &scan)?.is_some() {
+                    graph.node(land).set_numbers(heap, scan.numbers);
+                }
             }
         }
         self.retreat(graph, depth);
+        Ok(())
     }
 }

@@ -78,9 +78,13 @@ impl Scan {
         }
     }
 
-    /// Counts the expansions spent below the land into the loss number.
+    /// Counts the expansions spent below the land into the loss number, unless no child has any hope of
+    /// being a loss. The proof has then converged, and lacks only the easier lands of some sums.
     #[inline(always)]
     fn after(mut self, work: f32) -> Scan {
+        if self.numbers.win >= HOPELESS {
+            self.params.work_penalty = 0.0;
+        }
         self.work_penalty = (self.params.work_penalty * work * work * work).min(MOST_WORK_PENALTY);
         self.numbers.loss = self.hardest_win
             + self.params.overlap * (self.all_wins - self.hardest_win)

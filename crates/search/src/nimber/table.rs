@@ -275,9 +275,15 @@ impl Table {
         if self.lacks_nodes.load(Relaxed) { self.nimbers.get(land) } else { None }
     }
 
-    pub(super) fn ruled_out_without_node(&self, land: &[u8], hash: u64) -> RuledOut {
-        self.nimber_without_node(land)
-            .map_or_else(|| self.wins.get(&self.known, land, hash), RuledOut::all_but)
+    /// All that is ruled out for a land, whether it has a node or not.
+    #[inline]
+    pub(super) fn ruled_out(&self, graph: &Graph, land: &[u8], hash: u64) -> RuledOut {
+        match graph.find(land, hash) {
+            Some(id) => graph.node(id).ruled_out(),
+            None => self
+                .nimber_without_node(land)
+                .map_or_else(|| self.wins.get(&self.known, land, hash), RuledOut::all_but),
+        }
     }
 
     /// The clock by which guesses grow stale.

@@ -43,14 +43,14 @@ pub fn guess_again(
     table: &Table,
     graph: &Graph,
     twins: &mut Twins,
-    (id, children): (Id, u32),
+    (id, land): (Id, &[u8]),
+    children: u32,
     has_waited: bool,
 ) -> bool {
-    let (node, land) = (graph.node(id), graph.land(id));
-    let evidence = twins.of_one(table, graph, &land);
+    let (node, evidence) = (graph.node(id), twins.of_one(table, graph, land));
     let is_due = has_waited || evidence.verdict() != node.verdict();
     if is_due {
-        node.guess_again(&graph.guess(&**table.game(), &land, &evidence), evidence.verdict());
+        node.guess_again(&graph.guess(&**table.game(), land, &evidence), evidence.verdict());
         twins.guess_again(table, graph, children, false);
     }
     is_due

@@ -50,11 +50,7 @@ impl Twins {
         self.twins.retain(|twin| table.known.may_have(twin.hash));
         black_box(self.twins.iter().fold(0, |all, twin| all ^ graph.touch(twin.hash)));
         for twin in &self.twins {
-            let key = self.keys.land(twin.key);
-            let ruled_out = match graph.find(key, twin.hash) {
-                Some(id) => graph.node(id).ruled_out(),
-                None => table.ruled_out_without_node(key, twin.hash),
-            };
+            let ruled_out = table.ruled_out(graph, self.keys.land(twin.key), twin.hash);
             self.evidence[twin.land as usize].add(ruled_out.0, twin.shift);
         }
         &self.evidence

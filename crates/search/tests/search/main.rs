@@ -5,3 +5,4 @@ mod nimber;
 mod samples;
 mod split;
 mod support;
+mod work_penalty;

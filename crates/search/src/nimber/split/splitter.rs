@@ -118,16 +118,10 @@ impl Splitter {
         let Some((leaf, above)) = self.loans.get(&loan).and_then(|path| path.split_last()) else {
             return;
         };
-        let (leaf, above): (_, Vec<Land>) =
-            (leaf.land.clone(), above.iter().map(|couple| couple.land.clone()).collect());
-        self.lend_children_of(above);
-        self.restrictions.insert(leaf, restriction);
-    }
-
-    fn lend_children_of(&mut self, lands: impl IntoIterator<Item = Land>) {
-        for land in lands {
-            self.restrictions.entry(land).or_insert(Restriction::LendChildren);
+        for couple in above {
+            self.restrictions.entry(couple.land.clone()).or_insert(Restriction::LendChildren);
         }
+        self.restrictions.insert(leaf.land.clone(), restriction);
     }
 
     /// Takes a loan back, with the expansions that it took and the summary of that search. Gives
@@ -225,7 +219,9 @@ impl Splitter {
                 node.set_numbers(place.1, ProofNumbers { loss: HOPELESS, win: HOPELESS });
                 barred = Some(couple(graph, place).land);
                 taken.extend(path.pop());
-                self.lend_children_of(path.iter().map(|&above| couple(graph, above).land));
+                for &(above, _) in &path {
+                    self.restrictions.entry(graph.land(above)).or_insert(Restriction::LendChildren);
+                }
             } else if self.expansions < end {
                 self.expand(table, graph, place)?;
             } else {
@@ -255,7 +251,7 @@ impl Splitter {
         let Some(shift) = table.game().smaller_twin(&land, &mut twin) else { return Ok(None) };
         let twin = table.node(graph, &twin, &mut self.twins).map_err(Halt::NoRoom)?;
         if graph.outcome(twin, heap ^ shift).is_some() {
-            twin_first::guess_again(table, graph, &mut self.twins, (id, children), false);
+            twin_first::guess_again(table, graph, &mut self.twins, (id, &land), children, false);
         }
         Ok(self.awaited_twin(table, graph, place))
     }
@@ -274,15 +270,12 @@ impl Splitter {
         };
         let work = counted_work(graph, place);
         let scan = select::scan(graph, table.game().search_params(), id, heap, children, work);
-        if expand::rule_out(table, graph, id, scan.values)?.has(heap) {
-            Ok(true)
-        } else if scan.best.is_none() {
-            table.solve(graph, id, &couple(graph, place).land, heap).map(|()| true)
-        } else {
-            let twin = self.awaited_twin(table, graph, place);
-            let of_twin = twin.map(|(id, heap)| graph.node(id).numbers(heap).scaled(TWIN_FACTOR));
-            Ok(node.set_numbers(heap, of_twin.unwrap_or(scan.numbers)))
+        if expand::settle(table, graph, place, &scan)?.is_none() {
+            return Ok(true);
         }
+        let twin = self.awaited_twin(table, graph, place);
+        let of_twin = twin.map(|(id, heap)| graph.node(id).numbers(heap).scaled(TWIN_FACTOR));
+        Ok(node.set_numbers(heap, of_twin.unwrap_or(scan.numbers)))
     }
 
     /// The child to go down to, of those that are not `taken`, and its thresholds. `own` are
