@@ -185,16 +185,18 @@ impl<'a, B: Bridge> Builder<'a, B> {
         // A reply spares one term its entry: one that the table lacks, or else the largest. The
         // guesses must not choose it, since the nimber of a wrong one may be out of all reach.
         sum.terms.sort_by_key(|term| self.values.bridge.scout().size(term));
-        for place in 0..sum.terms.len().saturating_sub(1) {
-            let last = sum.terms.len() - 1;
-            if self.values.known(&sum.terms[place])?.is_none()
-                && self.values.known(&sum.terms[last])?.is_some()
-            {
-                sum.terms.swap(place, last);
+        let values = self.values.all_but_one(&sum.terms)?;
+        let (mut needed, mut spared) = (value ^ sum.heap, None);
+        for (term, own) in sum.terms.into_iter().zip(values) {
+            match own {
+                Some(own) => {
+                    needed ^= own;
+                    needs.entries.push((term, own));
+                }
+                None => spared = Some(term),
             }
         }
-        let Some(term) = sum.terms.pop() else { return Ok(Some(sum.heap)) };
-        let needed = value ^ self.add_all(sum, needs)?;
+        let Some(term) = spared else { return Ok(Some(sum.heap)) };
         let sketch = term.sketch();
         if !has(&self.block.replies, &term, sketch, needed)
             && !has(&needs.asked, &term, sketch, needed)

@@ -355,3 +355,29 @@ fn little_memory_gives_blocks_and_threads_change_nothing() {
     let body = |text: &str| text.lines().filter(|it| !it.starts_with("limb ")).collect::<String>();
     assert_eq!(body(&text), body(&unpack(&on(3))));
 }
+
+#[test]
+fn a_land_that_was_solved_under_its_second_key_is_not_solved_again() {
+    let variant = Variant::sprouts(Sprouts);
+    let spellings = ["0*3.A.B|0*3.A|0*4.B", "0*3.A.B|0*4.A|0*3.B"];
+    let keys = spellings.map(|it| Sprouts.parse(it).unwrap().remove(0));
+    assert_ne!(keys[0], keys[1]);
+    let (table, goals) = (variant.table(), [(spellings[0].into(), Goal::LOSS)]);
+    table.learn(&keys[1], Nimber::ZERO).unwrap();
+    bytes(&variant.request(&table, &goals)).unwrap();
+    assert_eq!(table.nimber(&keys[0]), None);
+
+    // The same counts in another order, and another land.
+    let other = Sprouts.parse("0*4.A.B|0*3.A|0*3.B").unwrap().remove(0);
+    assert!(Sprouts.lookalikes(&other).contains(&keys[1]));
+    assert_eq!(table.nimber_by_any_key(&other), None);
+}
+
+#[test]
+fn a_sum_is_proved_without_the_nimber_of_its_hardest_land_when_that_is_the_smaller() {
+    let variant = Variant::sprouts(Sprouts);
+    let (table, goals) = (variant.table(), [("0*4.1A|0*3.A+0*9".into(), Goal::Win)]);
+    bytes(&variant.request(&table, &goals)).unwrap();
+    let nimber = |land| table.nimber(&Sprouts.parse(land).unwrap()[0]);
+    assert_eq!((nimber("0*4.1A|0*3.A"), nimber("0*9")), (None, Some(Nimber(1))));
+}

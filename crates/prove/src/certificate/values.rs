@@ -11,6 +11,10 @@ use sprig_check::certificate::theory::Theory;
 use sprig_search::game::{self, Child, Children, Land};
 use sprig_search::method::Tables;
 
+/// The expansions of a term's first turn, and what each further round multiplies them by.
+const FIRST_BUDGET: u64 = 1 << 12;
+const GROWTH: u64 = 4;
+
 pub struct Values<'a, B> {
     pub bridge: &'a B,
     tables: &'a Tables,
@@ -33,7 +37,8 @@ impl<'a, B: Bridge> Values<'a, B> {
     }
 
     pub fn of_lands(&self, lands: &[Land]) -> Option<Nimber> {
-        lands.iter().try_fold(0, |sum, land| Some(sum ^ self.tables.table.nimber(land)?.0))
+        let table = &self.tables.table;
+        lands.iter().try_fold(0, |sum, land| Some(sum ^ table.nimber_by_any_key(land)?.0))
     }
 
     /// The lands of a child that the table gives that value, as guesses. The solver's own moves find
@@ -59,15 +64,45 @@ impl<'a, B: Bridge> Values<'a, B> {
 
     /// The value of a term, however long it takes.
     pub fn solve(&self, term: &Term<B>) -> Result<Nimber, ProveError> {
-        if let Some(value) = self.known(term)? {
-            return Ok(value);
+        let mut value = self.known(term)?;
+        loop {
+            match value {
+                Some(value) => return Ok(value),
+                None => value = self.search(term, u64::MAX)?,
+            }
         }
+    }
+
+    /// The values of all terms but one, which is the last if the table has the others. The value of any
+    /// term may be out of all reach, so the rest take turns under a growing budget, most for the first.
+    pub fn all_but_one(&self, terms: &[Term<B>]) -> Result<Vec<Option<Nimber>>, ProveError> {
+        let Some((last, others)) = terms.split_last() else { return Ok(Vec::new()) };
+        let mut values = others.iter().map(|it| self.known(it)).collect::<Result<Vec<_>, _>>()?;
+        values.push(if values.contains(&None) { self.known(last)? } else { None });
+        let mut budget = FIRST_BUDGET;
+        while values.iter().filter(|value| value.is_none()).count() > 1 {
+            let open = terms.iter().zip(&mut values).filter(|(_, value)| value.is_none());
+            for (turn, (term, value)) in open.enumerate() {
+                *value = self.search(term, if turn == 0 { budget } else { budget / GROWTH })?;
+                if value.is_some() {
+                    break;
+                }
+            }
+            budget = budget.saturating_mul(GROWTH);
+        }
+        Ok(values)
+    }
+
+    /// The value of a term. None if about `budget` expansions do not settle one of those that it tries.
+    fn search(&self, term: &Term<B>, budget: u64) -> Result<Option<Nimber>, ProveError> {
         let (lands, mut value) = (self.bridge.to_solver(term)?, 0);
         // The search fails at its largest nimber, long before this could overflow.
-        while self.decide(&lands, value, u64::MAX)? != Some(true) {
-            value += 1;
+        loop {
+            match self.decide(&lands, value, budget)? {
+                Some(false) => value += 1,
+                verdict => return Ok(verdict.map(|_| value)),
+            }
         }
-        Ok(value)
     }
 
     /// Whether a sum has that value. None if about `budget` expansions do not tell.

@@ -83,6 +83,11 @@ pub trait Game: Send + Sync {
         Guess::flat(land.len() as f32)
     }
 
+    /// Keys that may be second keys of `land`. Those that `write` spells as it spells `land` are.
+    fn lookalikes(&self, _land: &[u8]) -> Vec<Land> {
+        Vec::new()
+    }
+
     /// Visits the twins of `land`: other lands whose nimbers are evidence of its own.
     fn twins(&self, _land: &[u8], _visit: TwinVisitor<'_>) {}
 

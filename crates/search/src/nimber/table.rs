@@ -121,6 +121,18 @@ impl Table {
         Some(self.nimbers.get(&simple)? ^ offset)
     }
 
+    /// The same, but it also finds a land that was solved under a second key.
+    pub fn nimber_by_any_key(&self, land: &[u8]) -> Option<Nimber> {
+        let (simple, offset) = self.simple(land, Nimber::ZERO);
+        let by_second_key = |key: &Land| {
+            self.nimbers.get(key).filter(|_| self.game.write(key) == self.game.write(&simple))
+        };
+        let nimber = self.nimbers.get(&simple);
+        let nimber =
+            nimber.or_else(|| self.game.lookalikes(&simple).iter().find_map(by_second_key));
+        Some(nimber? ^ offset)
+    }
+
     /// Takes in a nimber from outside, and tells whether it is new.
     pub fn learn(&self, land: &[u8], nimber: Nimber) -> Result<bool, SearchError> {
         let (simple, simple_nimber) = self.simple(land, nimber);

@@ -3,7 +3,7 @@
 //! A walk starts at the region of least colour and goes on, depth first, through the letters that
 //! it has named. In each region the colours choose the direction, the order of the boundaries and
 //! their first corners. Ties go to the order of the input, so a key always gives itself again. They
-//! are nearly always symmetries; the rare others give a land a second key, which costs only time.
+//! are nearly always symmetries. The others give a land a second key: see [`super::key::reordered`].
 
 use bytemuck::Zeroable;
 

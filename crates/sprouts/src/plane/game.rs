@@ -155,6 +155,10 @@ impl Game for Sprouts {
         SHIPPED.guess(land, &Evidence::default())
     }
 
+    fn lookalikes(&self, land: &[u8]) -> Vec<Land> {
+        key::reordered(land)
+    }
+
     fn twins(&self, land: &[u8], visit: TwinVisitor<'_>) {
         twins::for_each(land, visit);
     }

@@ -5,8 +5,12 @@
 //! it is [`CLOSE`] plus the number of letters opened since, so that equal boundaries have equal
 //! bytes wherever they stand.
 
+use itertools::Itertools;
+
+use super::shape::MANY_LONE;
 use crate::position::{Boundary, FEW_LIVES, ONE, Position, Region, TWO};
 use crate::surface::Surface;
+use sprig_search::game::Land;
 
 pub const BOUNDARY: u8 = 0;
 pub const OPEN: u8 = 3;
@@ -89,4 +93,30 @@ pub fn lives(key: &[u8]) -> u32 {
         };
     }
     lives
+}
+
+/// Where a key has its counts of [`MANY_LONE`] or more lone spots. No other byte depends on those.
+pub fn counts(land: &[u8]) -> impl Iterator<Item = usize> {
+    let mut at = 0;
+    let next = move || {
+        at += land.get(at..)?.iter().position(|&byte| byte == LONE)? + 2;
+        Some(at - 1)
+    };
+    std::iter::from_fn(next).filter(|&at| land[at] >= MANY_LONE)
+}
+
+/// The key with its [`counts`] in every other order, unless there are too many orders. Regions that
+/// differ only in those counts tie, so the second keys of most large lands are among these.
+pub fn reordered(land: &[u8]) -> Vec<Land> {
+    const MOST_COUNTS: usize = 5;
+    let places: Vec<usize> = counts(land).collect();
+    if places.len() > MOST_COUNTS {
+        return Vec::new();
+    }
+    let key_of = |order: Vec<&usize>| {
+        let mut key = land.to_vec();
+        places.iter().zip(order).for_each(|(&to, &from)| key[to] = land[from]);
+        (key != land).then(|| key[..].into())
+    };
+    places.iter().permutations(places.len()).filter_map(key_of).collect()
 }

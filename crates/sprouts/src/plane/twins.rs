@@ -5,23 +5,12 @@
 
 use smallvec::SmallVec;
 
-use crate::plane::key::LONE;
+use crate::plane::key::counts;
 use crate::plane::shape::MANY_LONE;
 use sprig_search::game::{Nimber, TwinVisitor};
 
 /// A land with fewer lone spots in each region costs about as little as its smaller twin.
 const LEAST_FOR_SMALLER: u8 = 10;
-
-/// Where a key has its counts of lone spots. With fewer than these, a twin's key may differ in more
-/// than the count.
-fn counts(land: &[u8]) -> impl Iterator<Item = usize> {
-    let mut at = 0;
-    let next = move || {
-        at += land.get(at..)?.iter().position(|&byte| byte == LONE)? + 2;
-        Some(at - 1)
-    };
-    std::iter::from_fn(next).filter(|&at| land[at] >= MANY_LONE)
-}
 
 pub fn for_each(land: &[u8], visit: TwinVisitor<'_>) {
     let mut twin = SmallVec::<[u8; 64]>::new();
